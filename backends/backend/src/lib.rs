@@ -1,0 +1,1 @@
+//! The interface of a HowlFrame backend, and what each target can run.

@@ -1,0 +1,1 @@
+//! Typed register bytecode for Howl, its compiler, verifier and artifact.

@@ -1,0 +1,1 @@
+//! Binds Howl's operation table to the Rust runtime.

@@ -1,0 +1,1 @@
+//! HowlFrame's Go backend.

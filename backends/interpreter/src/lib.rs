@@ -1,0 +1,1 @@
+//! Runs unoptimised HFIR.

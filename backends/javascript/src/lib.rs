@@ -1,0 +1,1 @@
+//! HowlFrame's JavaScript backend.

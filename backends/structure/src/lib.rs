@@ -1,0 +1,1 @@
+//! Turns HFIR's graphs into loops and branches for source backends.

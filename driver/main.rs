@@ -1,0 +1,3 @@
+//! The `howlframe` command.
+
+fn main() {}

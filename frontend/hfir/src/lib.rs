@@ -1,0 +1,1 @@
+//! HFIR, the typed SSA graph of a Howl program, and its passes.

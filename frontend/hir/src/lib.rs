@@ -1,0 +1,5 @@
+//! The resolved and typed tree of a Howl program.
+
+mod tree;
+
+pub use tree::*;

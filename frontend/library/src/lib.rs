@@ -1,0 +1,1 @@
+//! The part of Howl's library that is written in Howl.

@@ -1,0 +1,1 @@
+//! Lowers Howl's checked tree to HFIR.

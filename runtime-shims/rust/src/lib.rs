@@ -1,0 +1,1 @@
+//! Howl's values, primitives and effects in Rust.

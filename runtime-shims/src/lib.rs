@@ -1,0 +1,1 @@
+//! The Go and JavaScript runtimes of Howl, split into parts that a program can take.

@@ -1,0 +1,1 @@
+//! The shells of the files that HowlFrame generates.
