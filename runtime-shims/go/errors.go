@@ -1,0 +1,52 @@
+// Errors that a program can catch travel as panics. The others end it through howlAbort.
+
+package main
+
+// howlSite is an index into the program's table of source positions.
+type howlSite int32
+
+// howlFault is what the runtime panics with. Besides howlError there are types that are only a
+// howlSite, because a conversion leaves a function cheap enough to inline and a call does not.
+type howlFault interface{ describe() howlError }
+
+// howlError is raised by `panic(howlError{class, message, at})`.
+type howlError struct {
+	class   string
+	message string
+	at      howlSite
+}
+
+func (raised howlError) describe() howlError { return raised }
+
+// howlMismatch is the TYPE_ERROR "expectation, got TYPE".
+type howlMismatch struct {
+	expectation string
+	value       howlValue
+	at          howlSite
+}
+
+func (raised howlMismatch) describe() howlError {
+	return howlError{"TYPE_ERROR", raised.expectation + ", got " + howlTypeName(raised.value), raised.at}
+}
+
+// howlRecovered gives the error behind a recovered panic, and passes on one that is not Howl's.
+func howlRecovered(recovered any) howlError {
+	fault, ok := recovered.(howlFault)
+	if !ok {
+		panic(recovered)
+	}
+	return fault.describe()
+}
+
+// howlTry runs body, and gives "CLASS: message" if it raises an error.
+func howlTry(body func()) (message howlString, failed bool) {
+	defer func() {
+		if failed {
+			raised := howlRecovered(recover())
+			message = howlStringOf(raised.class + ": " + raised.message)
+		}
+	}()
+	failed = true
+	body()
+	return howlString{}, false
+}

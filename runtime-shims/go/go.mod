@@ -1,0 +1,3 @@
+module howlframe/runtime
+
+go 1.21

@@ -1,0 +1,56 @@
+//! What ends a computation early: an error, or the end of the program.
+
+use howlframe_operations::{ErrorClass, Operation};
+
+use crate::Value;
+
+/// One pointer wide, so that a `Result` of a scalar stays in registers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault(Box<FaultKind>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    Error { class: ErrorClass, message: String },
+    Exit(u8),
+}
+
+impl Fault {
+    #[cold]
+    #[inline(never)]
+    pub fn error(class: ErrorClass, message: impl Into<String>) -> Self {
+        Self(Box::new(FaultKind::Error { class, message: message.into() }))
+    }
+
+    #[cold]
+    pub fn exit(code: u8) -> Self {
+        Self(Box::new(FaultKind::Exit(code)))
+    }
+
+    /// The `TYPE_ERROR` "`expectation`, got TYPE".
+    #[cold]
+    #[inline(never)]
+    pub fn mismatch(expectation: &str, value: &Value) -> Self {
+        Self::error(ErrorClass::TypeError, format!("{expectation}, got {}", value.type_name()))
+    }
+
+    /// The `TYPE_ERROR` for `value` as the operand of `operation` at `index`.
+    #[cold]
+    #[inline(never)]
+    pub fn operand(operation: Operation, index: usize, value: &Value) -> Self {
+        Self::mismatch(&operation.expectation(index), value)
+    }
+
+    pub fn kind(&self) -> &FaultKind {
+        &self.0
+    }
+
+    /// What `try_let` binds, `CLASS: message`, or `None` if the fault passes through it.
+    pub fn caught(&self) -> Option<Value> {
+        match self.kind() {
+            FaultKind::Error { class: ErrorClass::LimitExceeded, .. } | FaultKind::Exit(_) => None,
+            FaultKind::Error { class, message } => {
+                Some(format!("{}: {message}", class.name()).into())
+            }
+        }
+    }
+}

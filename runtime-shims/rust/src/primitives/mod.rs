@@ -1,0 +1,1 @@
+//! One function for each row of the operation table, under the row's name.

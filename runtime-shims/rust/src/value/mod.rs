@@ -1,0 +1,146 @@
+//! Howl's values.
+//!
+//! Bytecode can be forged, so every view of a value of the wrong kind is empty, and every change to
+//! one does nothing.
+
+mod bytes;
+mod closure;
+mod dict;
+mod record;
+mod sequence;
+mod string;
+
+use std::cell::Ref;
+use std::fmt;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use howlframe_operations::Kinds;
+
+use crate::heap::Container;
+
+pub use bytes::Bytes;
+pub use closure::{Closure, Variable};
+pub use dict::Dict;
+pub use record::{Record, Shape};
+pub use sequence::Sequence;
+pub use string::{Short, TextBuffer};
+
+#[derive(Clone, Default)]
+pub enum Value {
+    #[default]
+    Nil,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    /// Every string of up to [`Short::CAPACITY`] bytes.
+    Short(Short),
+    /// A longer string: that many bytes from the start of a buffer that only grows while shared.
+    Text(u32, Rc<TextBuffer>),
+    Bytes(Rc<Bytes>),
+    /// That many items from the start of a buffer that only grows while shared.
+    List(u32, Rc<Sequence>),
+    Array(Rc<Sequence>),
+    Dict(Rc<Dict>),
+    Record(Rc<Record>),
+    Function(Rc<Closure>),
+    /// A variable shared with a closure. It never reaches a primitive.
+    Cell(Rc<Variable>),
+}
+
+const _: () = assert!(size_of::<Value>() == 16);
+
+impl Value {
+    #[inline]
+    pub fn kind(&self) -> Kinds {
+        match self {
+            Self::Nil => Kinds::NIL,
+            Self::Bool(_) => Kinds::BOOL,
+            Self::Int(_) => Kinds::INT,
+            Self::Float(_) => Kinds::FLOAT,
+            Self::Short(_) | Self::Text(..) => Kinds::STRING,
+            Self::Bytes(_) => Kinds::BYTES,
+            Self::List(..) => Kinds::LIST,
+            Self::Array(_) => Kinds::ARRAY,
+            Self::Dict(_) => Kinds::DICT,
+            Self::Record(_) => Kinds::STRUCT,
+            Self::Function(_) => Kinds::FUNCTION,
+            Self::Cell(_) => Kinds::NEVER,
+        }
+    }
+
+    /// Whether the value's kind is one of `kinds`.
+    #[inline]
+    pub fn is(&self, kinds: Kinds) -> bool {
+        kinds.intersects(self.kind())
+    }
+
+    /// What `type_of` gives.
+    pub fn type_name(&self) -> &str {
+        match self {
+            Self::Record(record) => &record.shape().name,
+            _ => self.kind().names().next().unwrap_or("cell"),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_container(&self) -> bool {
+        matches!(
+            self,
+            Self::List(..)
+                | Self::Array(_)
+                | Self::Dict(_)
+                | Self::Record(_)
+                | Self::Function(_)
+                | Self::Cell(_)
+        )
+    }
+
+    pub(crate) fn container(&self) -> Option<Rc<dyn Container>> {
+        match self {
+            Self::List(_, sequence) | Self::Array(sequence) => Some(sequence.clone()),
+            Self::Dict(dict) => Some(dict.clone()),
+            Self::Record(record) => Some(record.clone()),
+            Self::Function(closure) => Some(closure.clone()),
+            Self::Cell(variable) => Some(variable.clone()),
+            Self::Nil
+            | Self::Bool(_)
+            | Self::Int(_)
+            | Self::Float(_)
+            | Self::Short(_)
+            | Self::Text(..)
+            | Self::Bytes(_) => None,
+        }
+    }
+}
+
+/// Containers show only their type, since they may be cyclic.
+impl fmt::Debug for Value {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Bool(value) => value.fmt(f),
+            Self::Int(value) => value.fmt(f),
+            Self::Float(value) => value.fmt(f),
+            Self::Short(_) | Self::Text(..) => self.text().fmt(f),
+            _ => f.write_str(self.type_name()),
+        }
+    }
+}
+
+/// A look at the text or the items of a value. An array must not be changed while one is open.
+pub enum View<'a, T: ?Sized> {
+    Plain(&'a T),
+    Shared(Ref<'a, T>),
+}
+
+impl<T: ?Sized> Deref for View<'_, T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        match self {
+            Self::Plain(contents) => contents,
+            Self::Shared(contents) => contents,
+        }
+    }
+}
