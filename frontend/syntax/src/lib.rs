@@ -1,7 +1,15 @@
 //! Howl source text, its reader and its diagnostics.
 
+mod ast;
+mod decode;
 mod diagnostic;
+mod lexer;
+mod reader;
+mod render;
 mod source;
 
+pub use ast::{Literal, Node, NodeKind};
+pub use decode::{MAX_FILE_BYTES, decode};
 pub use diagnostic::{Diagnostic, Severity};
+pub use reader::{MAX_PARENTHESIS_DEPTH, read};
 pub use source::{FileId, Position, SourceMap, Span};
