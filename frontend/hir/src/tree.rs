@@ -5,6 +5,8 @@ use howlframe_operations::{Kinds, Operation};
 use howlframe_syntax::Span;
 use std::sync::Arc;
 
+pub use howlframe_syntax::Literal;
+
 macro_rules! ids {
     ($($name:ident $prefix:literal),*) => {$(
         #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -113,15 +115,6 @@ pub struct Expression {
     pub proven: Type,
     /// What local facts claim when hints are trusted. Diagnostics rest on this.
     pub hinted: Type,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Literal {
-    Nil,
-    Bool(bool),
-    Int(i64),
-    Float(f64),
-    String(Arc<str>),
 }
 
 /// Every node evaluates all its operands, left to right, before it checks any of them.
