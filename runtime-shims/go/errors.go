@@ -29,6 +29,11 @@ func (raised howlMismatch) describe() howlError {
 	return howlError{"TYPE_ERROR", raised.expectation + ", got " + howlTypeName(raised.value), raised.at}
 }
 
+// howlMismatchedPair is the TYPE_ERROR "expectation, got TYPE and TYPE".
+func howlMismatchedPair(expectation string, left, right howlValue, at howlSite) howlError {
+	return howlError{"TYPE_ERROR", expectation + ", got " + howlTypeName(left) + " and " + howlTypeName(right), at}
+}
+
 // howlRecovered gives the error behind a recovered panic, and passes on one that is not Howl's.
 func howlRecovered(recovered any) howlError {
 	fault, ok := recovered.(howlFault)

@@ -8,6 +8,8 @@ const howlMaxItems = 1 << 26
 
 const howlMaxEntries = 1<<24 - 1
 
+const howlMaxNesting = 1000
+
 // howlAdmitBytes admits a string or bytes of that length.
 func howlAdmitBytes(length int, at howlSite) {
 	if length > howlMaxBytes {
@@ -31,7 +33,7 @@ func howlAdmitEntries(count int, at howlSite) {
 
 // howlAdmitNesting admits a collection that lies inside depth others.
 func howlAdmitNesting(depth int, at howlSite) {
-	if depth >= 1000 {
+	if depth >= howlMaxNesting {
 		panic(howlError{"VALUE_ERROR", "value is nested more than 1000 deep", at})
 	}
 }

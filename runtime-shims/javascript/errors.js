@@ -30,6 +30,17 @@ export function howlMismatch(expectation, value, at) {
 }
 
 /**
+ * The TYPE_ERROR "expectation, got TYPE and TYPE".
+ * @param {string} expectation
+ * @param {HowlValue} left
+ * @param {HowlValue} right
+ * @param {number} at
+ */
+export function howlMismatchedPair(expectation, left, right, at) {
+  return new HowlError("TYPE_ERROR", `${expectation}, got ${howlTypeName(left)} and ${howlTypeName(right)}`, at);
+}
+
+/**
  * What `try_let` binds, `CLASS: message`. Whatever a program cannot catch is thrown again.
  * @param {unknown} thrown
  */

@@ -8,6 +8,8 @@ export const howlMaxItems = 67108864;
 
 export const howlMaxEntries = 16777215;
 
+export const howlMaxNesting = 1000;
+
 /**
  * @param {string} rule
  * @param {number} at
@@ -49,5 +51,5 @@ export function howlAdmitEntries(count, at) {
  * @param {number} at
  */
 export function howlAdmitNesting(depth, at) {
-  if (depth >= 1000) throw new HowlError("VALUE_ERROR", "value is nested more than 1000 deep", at);
+  if (depth >= howlMaxNesting) throw new HowlError("VALUE_ERROR", "value is nested more than 1000 deep", at);
 }

@@ -33,6 +33,14 @@ impl Fault {
         Self::error(ErrorClass::TypeError, format!("{expectation}, got {}", value.type_name()))
     }
 
+    /// The `TYPE_ERROR` "`expectation`, got TYPE and TYPE".
+    #[cold]
+    #[inline(never)]
+    pub fn mismatched_pair(expectation: &str, left: &Value, right: &Value) -> Self {
+        let (left, right) = (left.type_name(), right.type_name());
+        Self::error(ErrorClass::TypeError, format!("{expectation}, got {left} and {right}"))
+    }
+
     /// The `TYPE_ERROR` for `value` as the operand of `operation` at `index`.
     #[cold]
     #[inline(never)]

@@ -1,5 +1,27 @@
 //! One function for each row of the operation table, under the row's name.
 
+mod checks;
+mod comparison;
+mod dicts;
+mod methods;
+mod numbers;
+mod sequences;
+mod sorting;
+mod conversions;
+mod json;
 mod regex;
+mod strings;
+mod utf8;
 
+pub use checks::*;
+pub use comparison::*;
+pub use dicts::*;
+pub use methods::*;
+pub use numbers::*;
+pub use sequences::*;
+pub use sorting::*;
+pub use conversions::*;
+pub use json::{json_encode, json_parse};
 pub use regex::*;
+pub use strings::*;
+pub use utf8::*;
