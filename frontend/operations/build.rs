@@ -25,7 +25,15 @@ fn main() {
         }
     }
     let count = rows.len();
+    let functions = names.iter().map(|name| format_ident!("{name}"));
     let code = quote! {
+        /// Calls a macro with `Variant function_name` for every operation, so that a backend can
+        /// have a case for each without listing them.
+        #[macro_export]
+        macro_rules! with_operations {
+            ($callback:ident) => { $callback! { #(#variants #functions)* } };
+        }
+
         /// A primitive operation. Each runtime implements every one.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         #[derive(serde::Serialize, serde::Deserialize)]

@@ -1,1 +1,35 @@
 //! The interface of a HowlFrame backend, and what each target can run.
+
+mod feasibility;
+
+pub use feasibility::{Infeasible, Target, feasibility};
+
+use howlframe_hfir::Verified;
+
+/// Turns a program into files. It sees verified HFIR alone and decides nothing about its meaning.
+pub trait Backend {
+    fn target(&self) -> Target;
+
+    /// The program has passed [`feasibility`] for the target. The same program gives the same bytes.
+    fn emit(&self, program: &Verified, options: &Options) -> Vec<OutputFile>;
+}
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The name of the root file, without its extension.
+    pub name: String,
+    /// The budget of a generated program that counts its steps.
+    pub max_steps: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OutputFile {
+    pub name: String,
+    pub contents: Vec<u8>,
+}
+
+impl OutputFile {
+    pub fn new(name: impl Into<String>, contents: impl Into<Vec<u8>>) -> Self {
+        Self { name: name.into(), contents: contents.into() }
+    }
+}

@@ -1,0 +1,166 @@
+//! Collects a function's instructions, and fills in what is known only at the end: the positions of
+//! labels and the start of the argument area.
+
+use super::registers::{OUTGOING, Registers};
+use crate::{Bank, Field, Handler, Instruction, Opcode, Program, source};
+use cranelift_entity::EntityRef;
+use foldhash::HashMap;
+use howlframe_hfir::{BlockId, Constant, Site};
+use std::ops::Range;
+use std::sync::Arc;
+
+/// The first labels are the blocks'.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Label(pub u32);
+
+impl From<BlockId> for Label {
+    fn from(block: BlockId) -> Self {
+        Self(block.index() as u32)
+    }
+}
+
+struct Pending {
+    instruction: Instruction,
+    site: Site,
+    handler: Option<Label>,
+    /// The bank of a [`Field::Result`].
+    result: Option<Bank>,
+}
+
+pub(super) struct Assembler {
+    code: Vec<Pending>,
+    labels: Vec<u32>,
+    lists: Vec<u32>,
+    /// These two go with each instruction emitted.
+    pub site: Site,
+    pub handler: Option<Label>,
+}
+
+impl Assembler {
+    pub fn new(blocks: usize) -> Self {
+        Self {
+            code: Vec::new(),
+            labels: vec![0; blocks],
+            lists: Vec::new(),
+            site: None,
+            handler: None,
+        }
+    }
+
+    pub fn emit(&mut self, opcode: Opcode, given: &[u32]) {
+        self.emit_call(opcode, given, None);
+    }
+
+    pub fn emit_call(&mut self, opcode: Opcode, given: &[u32], result: Option<Bank>) {
+        let mut fields = [0; 4];
+        fields[..given.len()].copy_from_slice(given);
+        self.code.push(Pending {
+            instruction: Instruction { opcode, fields },
+            site: self.site,
+            handler: self.handler,
+            result,
+        });
+    }
+
+    pub fn load_scalar(&mut self, register: u32, bits: u64) {
+        self.emit(Opcode::LoadScalar, &[register, bits as u32, (bits >> 32) as u32]);
+    }
+
+    /// The two fields that stand for a list of sources.
+    pub fn list(&mut self, sources: &[u32]) -> [u32; 2] {
+        self.lists.extend(sources);
+        [(self.lists.len() - sources.len()) as u32, sources.len() as u32]
+    }
+
+    pub fn new_label(&mut self) -> Label {
+        self.labels.push(0);
+        Label(self.labels.len() as u32 - 1)
+    }
+
+    pub fn place(&mut self, label: Label) {
+        self.labels[label.0 as usize] = self.code.len() as u32;
+    }
+
+    /// Appends the function to the program, behind the loading of its loop constants.
+    pub fn finish(mut self, program: &mut Program, registers: &Registers) -> Range<u32> {
+        let body = std::mem::take(&mut self.code);
+        self.handler = None;
+        registers
+            .loop_constants
+            .iter()
+            .for_each(|&(bits, register)| self.load_scalar(register, bits));
+        let start = program.code.len() as u32;
+        let first = start + self.code.len() as u32;
+        let settle = |field: u32, bank: Bank| match field & (OUTGOING | source::CONSTANT) {
+            OUTGOING => field - OUTGOING + registers.outgoing_start(bank),
+            _ => field,
+        };
+        for pending in self.code.iter().chain(&body) {
+            let Instruction { mut opcode, mut fields } = pending.instruction;
+            let spends = || {
+                body[self.labels[fields[0] as usize] as usize].instruction.opcode == Opcode::Spend
+            };
+            match opcode {
+                Opcode::JumpIfLess if spends() => opcode = Opcode::LoopIfLess,
+                Opcode::JumpIfAtMost if spends() => opcode = Opcode::LoopIfAtMost,
+                _ => {}
+            }
+            for (kind, field) in opcode.fields().into_iter().zip(&mut fields) {
+                *field = match kind {
+                    Field::Target => first + self.labels[*field as usize],
+                    Field::List => program.lists.len() as u32 + *field,
+                    Field::Result => pending.result.map_or(0, |bank| settle(*field, bank)),
+                    _ => kind.bank().map_or(*field, |bank| settle(*field, bank)),
+                };
+            }
+            let position = program.code.len() as u32;
+            if let Some(target) = pending.handler.map(|label| first + self.labels[label.0 as usize])
+            {
+                match program.handlers.last_mut() {
+                    Some(last) if last.code.end == position && last.target == target => {
+                        last.code.end += 1
+                    }
+                    _ => program.handlers.push(Handler { code: position..position + 1, target }),
+                }
+            }
+            program.code.push(Instruction { opcode, fields });
+            program.sites.push(pending.site.map(|place| place.index() as u32));
+        }
+        program.lists.extend(self.lists.iter().map(|&field| settle(field, Bank::Value)));
+        start..program.code.len() as u32
+    }
+}
+
+/// The program's constants, each once, in the order of their first use.
+#[derive(Default)]
+pub(super) struct Constants {
+    pool: Vec<Constant>,
+    indexes: HashMap<(std::mem::Discriminant<Constant>, u64, Option<Arc<str>>), u32>,
+}
+
+impl Constants {
+    /// The [`Field::Source`] that reads the constant.
+    pub fn source(&mut self, constant: &Constant) -> u32 {
+        let text = if let Constant::String(text) = constant { Some(text.clone()) } else { None };
+        let key = (std::mem::discriminant(constant), bits(constant), text);
+        let index = self.indexes.entry(key).or_insert_with(|| {
+            self.pool.push(constant.clone());
+            self.pool.len() as u32 - 1
+        });
+        source::CONSTANT | *index
+    }
+
+    pub fn into_pool(self) -> Vec<Constant> {
+        self.pool
+    }
+}
+
+/// What a scalar register holds for the constant.
+pub(super) fn bits(constant: &Constant) -> u64 {
+    match *constant {
+        Constant::Bool(value) => value.into(),
+        Constant::Int(value) => value as u64,
+        Constant::Float(value) => value.to_bits(),
+        Constant::Nil | Constant::String(_) => 0,
+    }
+}

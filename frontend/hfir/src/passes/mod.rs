@@ -1,0 +1,34 @@
+//! The passes that change a program. None changes which effects happen, their order, or where a
+//! limit strikes.
+
+mod casts;
+mod infer;
+mod inline;
+pub(crate) mod meter;
+mod refine;
+mod simplify;
+mod specialise;
+mod transfer;
+
+use crate::{Program, Verified, verify};
+
+/// Readies a freshly built graph for [`verify`]: drops what is dead, and boxes each scalar that
+/// stands for a wider type.
+pub fn complete(mut program: Program) -> Program {
+    program.functions.values_mut().for_each(simplify::simplify);
+    casts::insert_casts(&mut program);
+    program
+}
+
+/// Infers types over the whole program, and specialises, inlines and simplifies by them.
+pub fn optimise(program: &Verified) -> Verified {
+    let mut program = specialise::specialise(program, &infer::infer(program));
+    program.functions.values_mut().for_each(simplify::simplify);
+    inline::inline_library(&mut program);
+    casts::insert_casts(&mut program);
+    verified(program, "optimising")
+}
+
+fn verified(program: Program, pass: &str) -> Verified {
+    verify(program).unwrap_or_else(|invalid| panic!("{pass} broke the program: {invalid}"))
+}
