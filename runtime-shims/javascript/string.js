@@ -1,6 +1,6 @@
 // Strings: native ones while every code point is one UTF-16 unit, and `HowlWide` otherwise.
 
-import { howlAdmitBytes, howlMaxBytes } from "./limits.js";
+import { howlAdmitBytes } from "./limits.js";
 
 /**
  * Either form has `length`, the number of code points.
@@ -9,8 +9,9 @@ import { howlAdmitBytes, howlMaxBytes } from "./limits.js";
 
 /**
  * Shared by strings that are all prefixes of one text of `units` UTF-16 units. The marks are the
- * offsets of every `howlStride`-th code point, as far as has been asked.
- * @typedef {{ units: number, marks: number[] }} HowlIndex
+ * offsets of every `howlStride`-th code point, as far as has been asked. `position` is the last one
+ * asked for and `offset` its offset, from which a walk takes its next step.
+ * @typedef {{ units: number, marks: number[], position: number, offset: number }} HowlIndex
  */
 
 const howlStride = 32;
@@ -38,6 +39,11 @@ export function howlHasSurrogate(text) {
   return /[\ud800-\udfff]/.test(text);
 }
 
+/** @param {string} text */
+export function howlHasNonAscii(text) {
+  return /[\u0080-\uffff]/.test(text);
+}
+
 /**
  * The canonical form of well-formed native text.
  * @param {string} text
@@ -45,6 +51,16 @@ export function howlHasSurrogate(text) {
  */
 export function howlStringOf(text) {
   return howlHasSurrogate(text) ? new HowlWide(text, howlCountCodePoints(text, 0, text.length), null) : text;
+}
+
+/**
+ * The canonical form of well-formed native text whose code points have been counted.
+ * @param {string} text
+ * @param {number} codePoints
+ * @returns {HowlString}
+ */
+export function howlCountedString(text, codePoints) {
+  return text.length === codePoints ? text : new HowlWide(text, codePoints, null);
 }
 
 /**
@@ -60,7 +76,7 @@ export function howlText(value) {
  * @param {number} start
  * @param {number} end
  */
-function howlCountCodePoints(text, start, end) {
+export function howlCountCodePoints(text, start, end) {
   let count = 0;
   for (let offset = start; offset < end; offset++) {
     if ((text.charCodeAt(offset) & 0xfc00) !== 0xdc00) count++;
@@ -73,22 +89,9 @@ function howlCountCodePoints(text, start, end) {
  * @param {number} offset
  * @param {number} count
  */
-function howlSkipCodePoints(text, offset, count) {
+export function howlSkipCodePoints(text, offset, count) {
   for (; count > 0; count--) offset += (text.charCodeAt(offset) & 0xfc00) === 0xd800 ? 2 : 1;
   return offset;
-}
-
-/**
- * The marks of a string, extended to reach the code point at `position`.
- * @param {HowlWide} value
- * @param {number} position
- */
-function howlMarks(value, position) {
-  const { marks } = (value.index ??= { units: value.text.length, marks: [0] });
-  while (marks.length * howlStride <= position) {
-    marks.push(howlSkipCodePoints(value.text, marks[marks.length - 1], howlStride));
-  }
-  return marks;
 }
 
 /**
@@ -98,8 +101,20 @@ function howlMarks(value, position) {
  */
 export function howlOffsetOf(value, position) {
   if (typeof value === "string") return position;
-  const start = position < howlStride ? 0 : howlMarks(value, position)[Math.floor(position / howlStride)];
-  return howlSkipCodePoints(value.text, start, position % howlStride);
+  const { text } = value;
+  if (position < howlStride) return howlSkipCodePoints(text, 0, position);
+  if (position === value.length) return text.length;
+  const index = (value.index ??= { units: text.length, marks: [0], position: 0, offset: 0 });
+  if (position < index.position || position - index.position > (position % howlStride) + 1) {
+    const { marks } = index;
+    const mark = Math.floor(position / howlStride);
+    while (marks.length <= mark) marks.push(howlSkipCodePoints(text, marks[marks.length - 1], howlStride));
+    index.position = mark * howlStride;
+    index.offset = marks[mark];
+  }
+  index.offset = howlSkipCodePoints(text, index.offset, position - index.position);
+  index.position = position;
+  return index.offset;
 }
 
 /**
@@ -126,37 +141,80 @@ export function howlCompareText(left, right) {
   return left.length - right.length;
 }
 
-/** The last long text that was measured, so that asking again, or after an append, is quick. */
-const howlMeasured = { text: "", bytes: 0 };
+/** No text of this many UTF-16 units is too long in UTF-8. */
+export const howlSafeUnits = 89478485;
+
+/**
+ * The last long text that was measured, so that asking again, or after an append, is quick. Telling
+ * whether a text is this one can cost its length, so only `appends` more appends are followed.
+ */
+const howlMeasured = { text: "", units: -1, bytes: 0, appends: 0 };
+
+/** @param {string} text */
+export function howlCountBytes(text) {
+  let bytes = text.length;
+  if (text.length > 64 && !howlHasNonAscii(text)) return bytes;
+  for (let offset = 0; offset < text.length; offset++) {
+    const unit = text.charCodeAt(offset);
+    if (unit >= 0x80) bytes += unit < 0x800 || (unit & 0xf800) === 0xd800 ? 1 : 2;
+  }
+  return bytes;
+}
+
+/** @param {string} text */
+function howlRecallLength(text) {
+  return text === howlMeasured.text ? howlMeasured.bytes : howlCountBytes(text);
+}
+
+/**
+ * @param {string} text
+ * @param {number} bytes
+ * @param {number} appends
+ */
+function howlRememberLength(text, bytes, appends) {
+  howlMeasured.text = text;
+  howlMeasured.units = appends > 0 ? text.length : -1;
+  howlMeasured.bytes = bytes;
+  howlMeasured.appends = appends;
+}
 
 /**
  * The length of native text in UTF-8.
  * @param {string} text
  */
 export function howlUtf8Length(text) {
-  const long = text.length > 256;
-  if (long && text === howlMeasured.text) return howlMeasured.bytes;
-  let bytes = text.length;
-  for (let offset = 0; offset < text.length; offset++) {
-    const unit = text.charCodeAt(offset);
-    if (unit >= 0x80) bytes += unit < 0x800 || (unit & 0xf800) === 0xd800 ? 1 : 2;
-  }
-  if (long) Object.assign(howlMeasured, { text, bytes });
-  return bytes;
+  if (text.length <= 256) return howlCountBytes(text);
+  howlRememberLength(text, howlRecallLength(text), 16);
+  return howlMeasured.bytes;
 }
 
 /**
- * Joins native texts that may be too long together.
+ * Joins native texts that may be too long together, or of which the first may have been measured.
+ * @param {string} left
+ * @param {string} right
+ * @param {number} at
+ */
+function howlJoinMeasured(left, right, at) {
+  const units = left.length + right.length;
+  howlAdmitBytes(units, at);
+  if (units <= howlSafeUnits && left !== howlMeasured.text) {
+    howlMeasured.units = -1;
+    return left + right;
+  }
+  const bytes = howlRecallLength(left) + howlRecallLength(right);
+  howlAdmitBytes(bytes, at);
+  howlRememberLength(left + right, bytes, howlMeasured.appends - 1);
+  return howlMeasured.text;
+}
+
+/**
  * @param {string} left
  * @param {string} right
  * @param {number} at
  */
 function howlJoinText(left, right, at) {
-  if (left.length + right.length <= howlMaxBytes / 3) return left + right;
-  howlAdmitBytes(left.length + right.length, at);
-  const bytes = howlUtf8Length(left) + howlUtf8Length(right);
-  howlAdmitBytes(bytes, at);
-  return Object.assign(howlMeasured, { text: left + right, bytes }).text;
+  const plain = left.length + right.length <= howlSafeUnits && left.length !== howlMeasured.units;
+  return plain ? left + right : howlJoinMeasured(left, right, at);
 }
 
 /**
@@ -166,7 +224,7 @@ function howlJoinText(left, right, at) {
  * @param {number} at
  * @returns {HowlString}
  */
-export function howlAppendText(left, right, at) {
+export function howlConcat(left, right, at) {
   if (typeof left === "string" && typeof right === "string") return howlJoinText(left, right, at);
   const text = howlJoinText(howlText(left), howlText(right), at);
   const index = typeof left !== "string" && left.index?.units === left.text.length ? left.index : null;

@@ -4,6 +4,7 @@ mod fault;
 pub mod heap;
 pub mod limits;
 pub mod primitives;
+pub mod text_form;
 mod value;
 
 pub use fault::{Fault, FaultKind};

@@ -1,7 +1,8 @@
 //! Strings: short ones inline, longer ones as the start of a shared buffer that grows in place.
 
-use std::cell::{Ref, RefCell};
+use std::cell::{Ref, RefCell, RefMut};
 use std::cmp::Ordering;
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::{Value, View};
@@ -20,14 +21,44 @@ pub struct Short {
 impl Short {
     pub const CAPACITY: usize = 14;
 
-    /// Joins two pieces of valid UTF-8 that fit together.
+    /// Holds valid UTF-8 that fits. It is gathered in registers, by loads that overlap, because a
+    /// copy of variable length is a call and stalls the load that follows it.
     #[inline]
-    fn join(left: &[u8], right: &[u8]) -> Self {
-        let length = left.len() + right.len();
-        let mut bytes = [0; Self::CAPACITY];
-        bytes[..left.len()].copy_from_slice(left);
-        bytes[left.len()..length].copy_from_slice(right);
+    fn new(utf8: &[u8]) -> Self {
+        let length = utf8.len();
+        let bits = if let (Some(head), Some(tail)) = (utf8.first_chunk(), utf8.last_chunk()) {
+            u128::from(u64::from_le_bytes(*head))
+                | u128::from(u64::from_le_bytes(*tail)) << (8 * (length - 8))
+        } else if let (Some(head), Some(tail)) = (utf8.first_chunk(), utf8.last_chunk()) {
+            u128::from(
+                u64::from(u32::from_le_bytes(*head))
+                    | u64::from(u32::from_le_bytes(*tail)) << (8 * (length - 4)),
+            )
+        } else {
+            utf8.iter().rfold(0, |bits, &byte| bits << 8 | u32::from(byte)).into()
+        };
+        Self::from_bits(bits, length)
+    }
+
+    /// Joins two strings that fit together.
+    #[inline]
+    fn join(self, other: Self) -> Self {
+        let bits = self.bits() | other.bits() << (8 * self.length);
+        Self::from_bits(bits, usize::from(self.length + other.length))
+    }
+
+    #[inline]
+    fn from_bits(bits: u128, length: usize) -> Self {
+        let [bytes @ .., _, _] = bits.to_le_bytes();
         Self { length: length as u8, bytes }
+    }
+
+    /// The bytes, with the first in the lowest place.
+    #[inline]
+    fn bits(&self) -> u128 {
+        let mut digits = [0; 16];
+        digits[..Self::CAPACITY].copy_from_slice(&self.bytes);
+        u128::from_le_bytes(digits)
     }
 
     #[inline]
@@ -43,15 +74,12 @@ impl Short {
     /// A number that orders and tells apart short strings as their bytes do.
     #[inline]
     pub(crate) fn rank(&self) -> u128 {
-        let mut digits = [0; 16];
-        digits[..Self::CAPACITY].copy_from_slice(&self.bytes);
-        digits[Self::CAPACITY] = self.length;
-        u128::from_be_bytes(digits)
+        self.bits().swap_bytes() | u128::from(self.length)
     }
 
     #[inline]
     fn is_ascii(&self) -> bool {
-        self.rank() & u128::from_be_bytes([0x80; 16]) == 0
+        self.bits() & u128::from_be_bytes([0x80; 16]) == 0
     }
 }
 
@@ -60,50 +88,84 @@ pub struct TextBuffer(RefCell<Contents>);
 
 struct Contents {
     text: String,
-    code_points: usize,
+    code_points: u32,
     /// The text is ASCII at least this far.
-    ascii: usize,
-    /// The offsets of code points 0, `STRIDE`, 2 × `STRIDE` and so on, as far as has been asked.
-    marks: RefCell<Vec<u32>>,
+    ascii: u32,
+    index: RefCell<Option<Box<Index>>>,
+}
+
+/// Where code points start, as far as has been asked.
+struct Index {
+    /// The offsets of code points 0, `STRIDE`, 2 × `STRIDE` and so on.
+    marks: Vec<u32>,
+    /// The last position asked for and its offset, from which a walk takes its next step.
+    cursor: (usize, usize),
+}
+
+impl Index {
+    /// Makes the marks reach the code point at `position`, which is at most the length.
+    fn extend(&mut self, utf8: &[u8], position: usize) {
+        while self.marks.len() <= position / STRIDE {
+            let last = self.marks[self.marks.len() - 1] as usize;
+            self.marks.push(skip_code_points(utf8, last, STRIDE) as u32);
+        }
+    }
 }
 
 impl Contents {
+    #[inline]
     fn code_points_before(&self, offset: usize) -> usize {
-        if offset <= self.ascii {
-            return offset;
+        if offset <= self.ascii as usize {
+            offset
+        } else if offset == self.text.len() {
+            self.code_points as usize
+        } else {
+            self.look_up_position(offset)
         }
-        if offset == self.text.len() {
-            return self.code_points;
-        }
-        let marks = self.marks_until(|marks| marks[marks.len() - 1] as usize >= offset);
-        let mark = marks.partition_point(|&mark| mark as usize <= offset) - 1;
-        mark * STRIDE + count_code_points(&self.text.as_bytes()[marks[mark] as usize..offset])
     }
 
+    #[inline]
     fn offset_of(&self, position: usize) -> usize {
-        if position <= self.ascii {
-            return position;
+        if position <= self.ascii as usize {
+            position
+        } else if position >= self.code_points as usize {
+            self.text.len()
+        } else {
+            self.look_up_offset(position)
         }
-        if position >= self.code_points {
-            return self.text.len();
-        }
-        let marks = self.marks_until(|marks| marks.len() > position / STRIDE);
-        skip_code_points(self.text.as_bytes(), marks[position / STRIDE] as usize, position % STRIDE)
     }
 
-    /// The index, extended until it is `enough` or covers the text.
-    fn marks_until(&self, enough: impl Fn(&[u32]) -> bool) -> Ref<'_, Vec<u32>> {
-        let mut marks = self.marks.borrow_mut();
-        if marks.is_empty() {
-            marks.push(0);
+    fn look_up_position(&self, offset: usize) -> usize {
+        let utf8 = self.text.as_bytes();
+        if offset < STRIDE {
+            return count_code_points(&utf8[..offset]);
         }
-        while !enough(&marks) && marks.len() * STRIDE <= self.code_points {
-            let next =
-                skip_code_points(self.text.as_bytes(), marks[marks.len() - 1] as usize, STRIDE);
-            marks.push(next as u32);
+        let mut index = self.index();
+        index.extend(utf8, offset.min(self.code_points as usize));
+        let mark = index.marks.partition_point(|&mark| mark as usize <= offset) - 1;
+        mark * STRIDE + count_code_points(&utf8[index.marks[mark] as usize..offset])
+    }
+
+    fn look_up_offset(&self, position: usize) -> usize {
+        let utf8 = self.text.as_bytes();
+        if position < STRIDE {
+            return skip_code_points(utf8, 0, position);
         }
-        drop(marks);
-        self.marks.borrow()
+        let mut index = self.index();
+        let (mut known, mut offset) = index.cursor;
+        if position.wrapping_sub(known) > position % STRIDE + 1 {
+            index.extend(utf8, position);
+            (known, offset) =
+                (position - position % STRIDE, index.marks[position / STRIDE] as usize);
+        }
+        index.cursor = (position, skip_code_points(utf8, offset, position - known));
+        index.cursor.1
+    }
+
+    fn index(&self) -> RefMut<'_, Index> {
+        RefMut::map(self.index.borrow_mut(), |index| {
+            &mut **index.get_or_insert_with(|| Box::new(Index { marks: vec![0], cursor: (0, 0) }))
+        })
     }
 
     fn push(&mut self, more: &str) -> Result<(), Fault> {
@@ -123,12 +185,12 @@ impl Contents {
     fn count_from(&mut self, start: usize) {
         let added = &self.text[start..];
         if !added.is_ascii() {
-            self.code_points += added.chars().count();
+            self.code_points += added.chars().count() as u32;
             return;
         }
-        self.code_points += added.len();
-        if self.ascii == start {
-            self.ascii = self.text.len();
+        self.code_points += added.len() as u32;
+        if self.ascii as usize == start {
+            self.ascii = self.text.len() as u32;
         }
     }
 }
@@ -159,10 +221,10 @@ fn skip_code_points(utf8: &[u8], start: usize, count: usize) -> usize {
 impl From<String> for Value {
     fn from(text: String) -> Self {
         if text.len() <= Short::CAPACITY {
-            return Self::Short(Short::join(text.as_bytes(), &[]));
+            return Self::Short(Short::new(text.as_bytes()));
         }
         heap::charge(heap::shared_size::<TextBuffer>() + text.capacity());
-        let mut contents = Contents { text, code_points: 0, ascii: 0, marks: RefCell::default() };
+        let mut contents = Contents { text, code_points: 0, ascii: 0, index: RefCell::default() };
         contents.count_from(0);
         Self::Text(contents.text.len() as u32, Rc::new(TextBuffer(RefCell::new(contents))))
     }
@@ -172,7 +234,7 @@ impl Value {
     #[inline]
     pub fn string(text: &str) -> Self {
         if text.len() <= Short::CAPACITY {
-            Self::Short(Short::join(text.as_bytes(), &[]))
+            Self::Short(Short::new(text.as_bytes()))
         } else {
             text.to_owned().into()
         }
@@ -241,6 +303,18 @@ impl Value {
         offset.min(self.utf8_len())
     }
 
+    /// The part of a string between two offsets, each of which starts a code point or is the end.
+    #[inline]
+    pub(crate) fn substring(&self, range: Range<usize>) -> Value {
+        if range.len() <= Short::CAPACITY {
+            Self::Short(Short::new(&self.utf8()[range]))
+        } else if range.len() == self.utf8_len() {
+            self.clone()
+        } else {
+            self.text()[range].to_owned().into()
+        }
+    }
+
     /// Whether two strings are equal.
     #[inline]
     pub fn same_text(&self, other: &Value) -> bool {
@@ -262,8 +336,13 @@ impl Value {
     /// This string and then `other`, written in place if this one ends where its buffer does.
     pub fn append_text(self, other: &Value) -> Result<Value, Fault> {
         let length = self.utf8_len() + other.utf8_len();
-        if length <= Short::CAPACITY {
-            return Ok(Self::Short(Short::join(&self.utf8(), &other.utf8())));
+        match (&self, other) {
+            (Self::Short(left), Self::Short(right)) if length <= Short::CAPACITY => {
+                return Ok(Self::Short(left.join(*right)));
+            }
+            _ if other.utf8_len() == 0 => return Ok(self),
+            _ if self.utf8_len() == 0 => return Ok(other.clone()),
+            _ => {}
         }
         if length > limits::MAX_BYTES {
             return Err(limits::too_many_bytes());
