@@ -154,3 +154,34 @@ fn translate_set(set: &Set) -> Hir {
         Hir::class(Class::Unicode(class))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn spans(pattern: &str, text: &str) -> Vec<(usize, usize)> {
+        let mut spans = Vec::new();
+        let Ok(()) = Regex::new(pattern).unwrap().scan(text, false, |found| {
+            spans.push((found.start, found.end));
+            Ok::<_, std::convert::Infallible>(())
+        });
+        spans
+    }
+
+    #[test]
+    fn an_empty_match_after_a_match_is_skipped() {
+        assert_eq!(spans("a*", "baac"), [(0, 0), (1, 3), (4, 4)]);
+    }
+
+    #[test]
+    fn no_match_lies_inside_a_code_point() {
+        assert_eq!(spans("", "é😀"), [(0, 0), (2, 2), (6, 6)]);
+        assert_eq!(spans(r"\B", "aéb"), []);
+    }
+
+    #[test]
+    fn the_deepest_pattern_fits_the_stack_of_a_test_thread() {
+        let pattern = "(b|c".repeat(crate::tree::MAX_DEPTH) + &")".repeat(crate::tree::MAX_DEPTH);
+        assert_eq!(spans(&pattern, "ccb"), [(0, 3)]);
+    }
+}

@@ -66,3 +66,26 @@ impl Set {
         Self::new(ranges)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ranges_that_touch_or_overlap_are_joined() {
+        let set = Set::new(vec![(7, 9), (0, 2), (3, 4), (8, 8)]);
+        assert_eq!(set.ranges(), [(0, 4), (7, 9)]);
+        assert_eq!(set.complement().ranges(), [(5, 6), (10, MAX_CODE_POINT)]);
+    }
+
+    #[test]
+    fn every_spelling_of_a_letter_folds_to_all_the_others() {
+        for letter in ["Kk\u{212a}", "Σςσ", "Ǆǅǆ", "Θθϑϴ", "ßẞ", "İ", "ı"] {
+            let spellings: Vec<Range> = letter.chars().map(|c| (c as i32, c as i32)).collect();
+            let all = Set::new(spellings.clone());
+            for spelling in spellings {
+                assert_eq!(Set::new(vec![spelling]).folded().ranges(), all.ranges(), "{letter}");
+            }
+        }
+    }
+}
