@@ -115,7 +115,7 @@ func howlFloorDivide(left, right howlValue, at howlSite) int64 {
 		return howlIntFloorDivide(a, b, at)
 	}
 	a, b := howlOperand("//", left, at), howlOperand("//", right, at)
-	// Taking the remainder off first keeps a quotient just under a whole number from rounding up to it.
+	// Taking the remainder off first keeps a quotient just under a whole number from rounding up.
 	rest, opposed := howlTruncatedRemainder(a, b, at)
 	quotient := (a - rest) / b
 	if opposed {

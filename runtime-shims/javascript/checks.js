@@ -2,7 +2,18 @@
 
 import { HowlError, howlMismatch } from "./errors.js";
 import { howlStringOf, howlText } from "./string.js";
-import { HowlDict, HowlFloat, HowlFunction, HowlList, HowlRecord, howlIntOf, howlIsInt, howlIsString, howlKind, howlTypeName } from "./value.js";
+import {
+  HowlDict,
+  HowlFloat,
+  HowlFunction,
+  HowlList,
+  HowlRecord,
+  howlIntOf,
+  howlIsInt,
+  howlIsString,
+  howlKind,
+  howlTypeName,
+} from "./value.js";
 
 /** @import { HowlInt, HowlString, HowlValue } from "./value.js" */
 
@@ -13,7 +24,9 @@ import { HowlDict, HowlFloat, HowlFunction, HowlList, HowlRecord, howlIntOf, how
  */
 export function howlWhole(value) {
   if (Number.isSafeInteger(value)) return value + 0;
-  return Number.isInteger(value) && value >= -(2 ** 63) && value < 2 ** 63 ? howlIntOf(BigInt(value)) : null;
+  return Number.isInteger(value) && value >= -(2 ** 63) && value < 2 ** 63
+    ? howlIntOf(BigInt(value))
+    : null;
 }
 
 /**
@@ -133,7 +146,11 @@ export function howlExpectFunction(value, arity, at) {
 function howlUncallable(value, given, at) {
   if (!(value instanceof HowlFunction)) return howlMismatch("call expected function", value, at);
   const plural = value.arity === 1 ? "" : "s";
-  return new HowlError("ARITY_ERROR", `function expected ${value.arity} argument${plural}, got ${given}`, at);
+  return new HowlError(
+    "ARITY_ERROR",
+    `function expected ${value.arity} argument${plural}, got ${given}`,
+    at,
+  );
 }
 
 /**

@@ -3,7 +3,16 @@
 import { howlAdmitNesting } from "./limits.js";
 import { howlUnlikeOperands } from "./numbers.js";
 import { HowlWide, howlCompareText, howlText } from "./string.js";
-import { HowlBytes, HowlDict, HowlFloat, HowlList, HowlRecord, howlIsInt, howlIsString, howlSortedKeys } from "./value.js";
+import {
+  HowlBytes,
+  HowlDict,
+  HowlFloat,
+  HowlList,
+  HowlRecord,
+  howlIsInt,
+  howlIsString,
+  howlSortedKeys,
+} from "./value.js";
 
 /** @import { HowlValue } from "./value.js" */
 
@@ -14,11 +23,13 @@ import { HowlBytes, HowlDict, HowlFloat, HowlList, HowlRecord, howlIsInt, howlIs
  * @returns {number | null}
  */
 export function howlScalarOrder(left, right) {
-  if (typeof left === "string" && typeof right === "string") return left < right ? -1 : left === right ? 0 : 1;
+  if (typeof left === "string" && typeof right === "string")
+    return left < right ? -1 : left === right ? 0 : 1;
   const first = left instanceof HowlFloat ? left.value : left;
   const second = right instanceof HowlFloat ? right.value : right;
   if (howlIsInt(first) && howlIsInt(second)) return first < second ? -1 : first > second ? 1 : 0;
-  if (howlIsString(left) && howlIsString(right)) return Math.sign(howlCompareText(howlText(left), howlText(right)));
+  if (howlIsString(left) && howlIsString(right))
+    return Math.sign(howlCompareText(howlText(left), howlText(right)));
   return null;
 }
 
@@ -80,7 +91,9 @@ export function howlGreaterEqual(left, right, at) {
  * @param {number} at
  */
 export function howlEqual(left, right, at) {
-  return typeof left !== "object" && typeof right !== "object" ? left === right : howlEqualAt(left, right, 0, at);
+  return typeof left !== "object" && typeof right !== "object"
+    ? left === right
+    : howlEqualAt(left, right, 0, at);
 }
 
 /**
@@ -91,14 +104,25 @@ export function howlEqual(left, right, at) {
  * @returns {boolean}
  */
 function howlEqualAt(left, right, depth, at) {
-  if (left instanceof HowlFloat || right instanceof HowlFloat) return howlScalarOrder(left, right) === 0;
+  if (left instanceof HowlFloat || right instanceof HowlFloat)
+    return howlScalarOrder(left, right) === 0;
   if (typeof left !== "object" || left === null) return left === right;
-  if (left instanceof HowlList) return right instanceof HowlList && howlEqualLists(left, right, depth, at);
-  if (Array.isArray(left)) return Array.isArray(right) && howlEqualLists(new HowlList(left), new HowlList(right), depth, at);
-  if (left instanceof HowlDict) return right instanceof HowlDict && howlEqualDicts(left, right, depth, at);
+  if (left instanceof HowlList)
+    return right instanceof HowlList && howlEqualLists(left, right, depth, at);
+  if (Array.isArray(left))
+    return (
+      Array.isArray(right) && howlEqualLists(new HowlList(left), new HowlList(right), depth, at)
+    );
+  if (left instanceof HowlDict)
+    return right instanceof HowlDict && howlEqualDicts(left, right, depth, at);
   if (left instanceof HowlWide) return right instanceof HowlWide && left.text === right.text;
-  if (left instanceof HowlBytes) return right instanceof HowlBytes && howlEqualData(left.data, right.data);
-  if (left instanceof HowlRecord && right instanceof HowlRecord && left.constructor === right.constructor) {
+  if (left instanceof HowlBytes)
+    return right instanceof HowlBytes && howlEqualData(left.data, right.data);
+  if (
+    left instanceof HowlRecord &&
+    right instanceof HowlRecord &&
+    left.constructor === right.constructor
+  ) {
     return howlEqualLists(new HowlList(left.values()), new HowlList(right.values()), depth, at);
   }
   return left === right;
@@ -139,7 +163,8 @@ function howlEqualDicts(left, right, depth, at) {
   if (left.entries.size !== right.entries.size) return false;
   for (const key of howlSortedKeys(left)) {
     const other = right.entries.get(key);
-    if (other === undefined || !howlEqualAt(left.entries.get(key) ?? null, other, depth + 1, at)) return false;
+    if (other === undefined || !howlEqualAt(left.entries.get(key) ?? null, other, depth + 1, at))
+      return false;
   }
   return true;
 }

@@ -66,7 +66,8 @@ export function howlMapHas(source, key, at) {
  */
 export function howlMapSet(target, key, value, at) {
   const { entries } = target;
-  if (entries.size === howlMaxEntries && !entries.has(howlText(key))) howlAdmitEntries(entries.size + 1, at);
+  if (entries.size === howlMaxEntries && !entries.has(howlText(key)))
+    howlAdmitEntries(entries.size + 1, at);
   entries.set(howlText(key), value);
 }
 
@@ -83,7 +84,9 @@ export function howlMapDelete(target, key) {
  * @param {number} at
  */
 export function howlMapLen(source, at) {
-  return source instanceof HowlDict ? source.entries.size : howlStruct("map_len", source, at).shape().fields.length;
+  return source instanceof HowlDict
+    ? source.entries.size
+    : howlStruct("map_len", source, at).shape().fields.length;
 }
 
 /**
@@ -92,5 +95,7 @@ export function howlMapLen(source, at) {
  */
 export function howlMapKeys(source, at) {
   if (source instanceof HowlDict) return new HowlList(howlSortedKeys(source).map(howlStringOf));
-  return new HowlList(howlSortTexts([...howlStruct("map_keys", source, at).shape().fields]).map(howlStringOf));
+  return new HowlList(
+    howlSortTexts([...howlStruct("map_keys", source, at).shape().fields]).map(howlStringOf),
+  );
 }

@@ -37,7 +37,11 @@ export function howlMismatch(expectation, value, at) {
  * @param {number} at
  */
 export function howlMismatchedPair(expectation, left, right, at) {
-  return new HowlError("TYPE_ERROR", `${expectation}, got ${howlTypeName(left)} and ${howlTypeName(right)}`, at);
+  return new HowlError(
+    "TYPE_ERROR",
+    `${expectation}, got ${howlTypeName(left)} and ${howlTypeName(right)}`,
+    at,
+  );
 }
 
 /**

@@ -92,7 +92,8 @@ export function howlIntNegate(value, at) {
  * @returns {HowlInt}
  */
 export function howlIntFloorDivide(left, right, at) {
-  if (typeof left === "number" && typeof right === "number" && right !== 0) return Math.floor(left / right) + 0;
+  if (typeof left === "number" && typeof right === "number" && right !== 0)
+    return Math.floor(left / right) + 0;
   return howlNarrow((BigInt(left) - BigInt(howlIntRemainder(left, right, at))) / BigInt(right), at);
 }
 
@@ -105,7 +106,7 @@ export function howlIntFloorDivide(left, right, at) {
 export function howlIntRemainder(left, right, at) {
   if (typeof left === "number" && typeof right === "number" && left >= 0 && right > 0) {
     // On anything wider than 32 bits `%` calls the C library, which is slower than dividing.
-    if (left <= 0x7fffffff && right <= 0x7fffffff) return (left | 0) % (right | 0) | 0;
+    if (left <= 0x7fffffff && right <= 0x7fffffff) return ((left | 0) % (right | 0)) | 0;
     return left - Math.floor(left / right) * right;
   }
   return howlSignedRemainder(left, right, at);
@@ -121,11 +122,20 @@ function howlSignedRemainder(left, right, at) {
   if (right === 0) throw howlZeroDivisor(at);
   if (typeof left === "number" && typeof right === "number") {
     const rest = left - Math.trunc(left / right) * right;
-    return rest !== 0 && rest < 0 !== right < 0 ? rest + right : rest;
+    return howlOpposes(rest, right) ? rest + right : rest;
   }
   const divisor = BigInt(right);
   const rest = BigInt(left) % divisor;
-  return howlIntOf(rest !== 0n && rest < 0n !== divisor < 0n ? rest + divisor : rest);
+  return howlIntOf(howlOpposes(rest, divisor) ? rest + divisor : rest);
+}
+
+/**
+ * Whether a truncated remainder lies on the other side of zero from its divisor.
+ * @param {number | bigint} rest
+ * @param {number | bigint} divisor
+ */
+export function howlOpposes(rest, divisor) {
+  return divisor < 0 ? rest > 0 : rest < 0;
 }
 
 /**
@@ -133,7 +143,9 @@ function howlSignedRemainder(left, right, at) {
  * @returns {HowlInt}
  */
 export function howlIntIncrement(value) {
-  return typeof value === "number" && value < 9007199254740991 ? value + 1 : howlIntOf(BigInt(value) + 1n);
+  return typeof value === "number" && value < 9007199254740991
+    ? value + 1
+    : howlIntOf(BigInt(value) + 1n);
 }
 
 /**
@@ -180,7 +192,8 @@ function howlFromBits(high, low) {
  * @returns {HowlInt}
  */
 export function howlBitAnd(left, right) {
-  if (typeof left !== "number" || typeof right !== "number") return howlIntOf(BigInt(left) & BigInt(right));
+  if (typeof left !== "number" || typeof right !== "number")
+    return howlIntOf(BigInt(left) & BigInt(right));
   if ((left | 0) === left && (right | 0) === right) return left & right;
   return howlFromBits(howlHighBits(left) & howlHighBits(right), left & right);
 }
@@ -191,7 +204,8 @@ export function howlBitAnd(left, right) {
  * @returns {HowlInt}
  */
 export function howlBitOr(left, right) {
-  if (typeof left !== "number" || typeof right !== "number") return howlIntOf(BigInt(left) | BigInt(right));
+  if (typeof left !== "number" || typeof right !== "number")
+    return howlIntOf(BigInt(left) | BigInt(right));
   if ((left | 0) === left && (right | 0) === right) return left | right;
   return howlFromBits(howlHighBits(left) | howlHighBits(right), left | right);
 }
@@ -202,7 +216,8 @@ export function howlBitOr(left, right) {
  * @returns {HowlInt}
  */
 export function howlBitXor(left, right) {
-  if (typeof left !== "number" || typeof right !== "number") return howlIntOf(BigInt(left) ^ BigInt(right));
+  if (typeof left !== "number" || typeof right !== "number")
+    return howlIntOf(BigInt(left) ^ BigInt(right));
   if ((left | 0) === left && (right | 0) === right) return left ^ right;
   return howlFromBits(howlHighBits(left) ^ howlHighBits(right), left ^ right);
 }
@@ -214,7 +229,8 @@ export function howlBitXor(left, right) {
  * @param {number} at
  */
 function howlShiftFactor(name, count, at) {
-  if (typeof count === "number" && count >= 0 && count <= 63) return count < 31 ? 1 << count : 2 ** count;
+  if (typeof count === "number" && count >= 0 && count <= 63)
+    return count < 31 ? 1 << count : 2 ** count;
   throw new HowlError("VALUE_ERROR", `${name} expected a count from 0 to 63, got ${count}`, at);
 }
 

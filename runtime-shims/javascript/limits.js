@@ -33,7 +33,8 @@ export function howlAdmitBytes(length, at) {
  * @param {number} at
  */
 export function howlAdmitItems(count, at) {
-  if (count > howlMaxItems) throw howlSizeExceeded("a list or array holds at most 67108864 items", at);
+  if (count > howlMaxItems)
+    throw howlSizeExceeded("a list or array holds at most 67108864 items", at);
 }
 
 /**
@@ -51,5 +52,6 @@ export function howlAdmitEntries(count, at) {
  * @param {number} at
  */
 export function howlAdmitNesting(depth, at) {
-  if (depth >= howlMaxNesting) throw new HowlError("VALUE_ERROR", "value is nested more than 1000 deep", at);
+  if (depth >= howlMaxNesting)
+    throw new HowlError("VALUE_ERROR", "value is nested more than 1000 deep", at);
 }

@@ -13,7 +13,8 @@ import { HowlBytes, HowlDict, HowlList, howlIsString, howlTypeName } from "./val
  * @param {number} at
  */
 export function howlMethodSize(receiver, at) {
-  if (Array.isArray(receiver) || receiver instanceof HowlList || howlIsString(receiver)) return receiver.length;
+  if (Array.isArray(receiver) || receiver instanceof HowlList || howlIsString(receiver))
+    return receiver.length;
   if (receiver instanceof HowlDict) return receiver.entries.size;
   if (receiver instanceof HowlBytes) return receiver.data.length;
   throw howlUnsupported("size", receiver, at);
@@ -71,6 +72,7 @@ function howlStrictKey(key, at) {
  * @param {number} at
  */
 function howlUnsupported(method, receiver, at) {
-  const message = `[core/mir_call/method_unsupported] ${howlTypeName(receiver)} has no method .${method}`;
+  const type = howlTypeName(receiver);
+  const message = `[core/mir_call/method_unsupported] ${type} has no method .${method}`;
   return new HowlError("TYPE_ERROR", message, at);
 }

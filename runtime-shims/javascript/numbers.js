@@ -2,7 +2,17 @@
 
 import { howlWhole } from "./checks.js";
 import { HowlError, howlMismatch, howlMismatchedPair } from "./errors.js";
-import { howlIntAdd, howlIntFloorDivide, howlIntMultiply, howlIntNegate, howlIntRemainder, howlIntSubtract, howlOverflow, howlZeroDivisor } from "./integers.js";
+import {
+  howlIntAdd,
+  howlIntFloorDivide,
+  howlIntMultiply,
+  howlIntNegate,
+  howlIntRemainder,
+  howlIntSubtract,
+  howlOpposes,
+  howlOverflow,
+  howlZeroDivisor,
+} from "./integers.js";
 import { howlConcat } from "./string.js";
 import { HowlFloat, howlIsInt, howlIsString } from "./value.js";
 
@@ -59,7 +69,9 @@ export function howlAdd(left, right, at) {
  */
 export function howlSubtract(left, right, at) {
   if (howlIsInt(left) && howlIsInt(right)) return howlIntSubtract(left, right, at);
-  return new HowlFloat(howlFloatSubtract(howlOperand("-", left, at), howlOperand("-", right, at), at));
+  return new HowlFloat(
+    howlFloatSubtract(howlOperand("-", left, at), howlOperand("-", right, at), at),
+  );
 }
 
 /**
@@ -70,7 +82,9 @@ export function howlSubtract(left, right, at) {
  */
 export function howlMultiply(left, right, at) {
   if (howlIsInt(left) && howlIsInt(right)) return howlIntMultiply(left, right, at);
-  return new HowlFloat(howlFloatMultiply(howlOperand("*", left, at), howlOperand("*", right, at), at));
+  return new HowlFloat(
+    howlFloatMultiply(howlOperand("*", left, at), howlOperand("*", right, at), at),
+  );
 }
 
 /**
@@ -81,7 +95,9 @@ export function howlMultiply(left, right, at) {
  */
 export function howlRemainder(left, right, at) {
   if (howlIsInt(left) && howlIsInt(right)) return howlIntRemainder(left, right, at);
-  return new HowlFloat(howlFloatRemainder(howlOperand("%", left, at), howlOperand("%", right, at), at));
+  return new HowlFloat(
+    howlFloatRemainder(howlOperand("%", left, at), howlOperand("%", right, at), at),
+  );
 }
 
 /**
@@ -114,20 +130,11 @@ export function howlFloorDivide(left, right, at) {
   const dividend = howlOperand("//", left, at);
   const divisor = howlOperand("//", right, at);
   if (divisor === 0) throw howlZeroDivisor(at);
-  // Taking the remainder off first keeps a quotient just under a whole number from rounding up to it.
+  // Taking the remainder off first keeps a quotient just under a whole number from rounding up.
   const rest = dividend % divisor;
   const quotient = (dividend - rest) / divisor - (howlOpposes(rest, divisor) ? 1 : 0);
   const floor = Math.floor(quotient);
   return howlFloatFloor(quotient - floor > 0.5 ? floor + 1 : floor, at);
-}
-
-/**
- * Whether a truncated remainder lies on the other side of zero from its divisor.
- * @param {number} rest
- * @param {number} divisor
- */
-function howlOpposes(rest, divisor) {
-  return rest !== 0 && rest < 0 !== divisor < 0;
 }
 
 /**
@@ -198,6 +205,7 @@ export function howlFloatFloor(value, at) {
  * @param {number} at
  */
 export function howlSqrt(value, at) {
-  if (value < 0) throw new HowlError("VALUE_ERROR", "sqrt expected a number that is not negative", at);
+  if (value < 0)
+    throw new HowlError("VALUE_ERROR", "sqrt expected a number that is not negative", at);
   return Math.sqrt(value);
 }

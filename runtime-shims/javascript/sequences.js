@@ -49,7 +49,11 @@ export function howlNewArray(values) {
  */
 export function howlArrayFill(count, value, at) {
   if (count < 0) {
-    throw new HowlError("VALUE_ERROR", `array_fill expected a count that is not negative, got ${count}`, at);
+    throw new HowlError(
+      "VALUE_ERROR",
+      `array_fill expected a count that is not negative, got ${count}`,
+      at,
+    );
   }
   howlAdmitItems(Number(count), at);
   const items = new Array(Math.min(Number(count), howlMaxPreallocated)).fill(value);
@@ -143,7 +147,8 @@ export function howlArrayLength(items) {
 export function howlListGet(source, index, at) {
   if (source instanceof HowlList) return howlListItem(source, index);
   if (Array.isArray(source)) return howlIsWithin(index, source.length) ? source[index] : "";
-  if (source instanceof HowlBytes) return howlIsWithin(index, source.data.length) ? source.data[index] : "";
+  if (source instanceof HowlBytes)
+    return howlIsWithin(index, source.data.length) ? source.data[index] : "";
   throw howlMismatch("list_get expected bytes, list or array", source, at);
 }
 
@@ -166,7 +171,8 @@ export function howlSequenceSlice(source, from, to, at) {
   const { items, length } = howlSequence("sequence_slice", source, at);
   const end = Math.min(Math.max(Number(to), 0), length);
   // A prefix shares its buffer, unless most of what it would keep alive is not its own.
-  if (source instanceof HowlList && from <= 0 && 2 * end > items.length) return new HowlList(items, end);
+  if (source instanceof HowlList && from <= 0 && 2 * end > items.length)
+    return new HowlList(items, end);
   return new HowlList(items.slice(Math.max(Number(from), 0), end));
 }
 

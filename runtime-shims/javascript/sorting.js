@@ -22,7 +22,9 @@ export function howlSortByKeys(list, keyList, at) {
   // Equal ints or strings cannot be told apart, so as their own keys they need no stable sort.
   if (keys.every((key) => typeof key === "string")) {
     if (list === keyList) return new HowlList(keys.sort());
-    return howlArrange(list, (left, right) => (keys[left] < keys[right] ? -1 : keys[left] === keys[right] ? 0 : 1));
+    return howlArrange(list, (left, right) =>
+      keys[left] < keys[right] ? -1 : keys[left] === keys[right] ? 0 : 1,
+    );
   }
   if (keys.every((key) => typeof key === "number" || key instanceof HowlFloat)) {
     const ranks = new Float64Array(keys.map((key) => (typeof key === "number" ? key : key.value)));
@@ -30,10 +32,15 @@ export function howlSortByKeys(list, keyList, at) {
       ranks.sort();
       return new HowlList(keys.map((_, index) => ranks[index]));
     }
-    return howlArrange(list, (left, right) => (ranks[left] < ranks[right] ? -1 : ranks[left] > ranks[right] ? 1 : 0));
+    return howlArrange(list, (left, right) =>
+      ranks[left] < ranks[right] ? -1 : ranks[left] > ranks[right] ? 1 : 0,
+    );
   }
-  const order = howlPositions(list).sort((left, right) => howlKeyOrder(keys[left], keys[right], 0, false, at));
-  for (let index = 1; index < order.length; index++) howlCompareKeys(keys[order[index - 1]], keys[order[index]], at);
+  const order = howlPositions(list).sort((left, right) =>
+    howlKeyOrder(keys[left], keys[right], 0, false, at),
+  );
+  for (let index = 1; index < order.length; index++)
+    howlCompareKeys(keys[order[index - 1]], keys[order[index]], at);
   return new HowlList(order.map((index) => list.items[index]));
 }
 
@@ -78,7 +85,12 @@ function howlKeyOrder(left, right, depth, strict, at) {
     const order = howlScalarOrder(left, right);
     if (order !== null) return order;
     if (!strict) return howlKeyClass(left) - howlKeyClass(right);
-    throw howlMismatchedPair("ordering expected two numbers, two strings or two lists", left, right, at);
+    throw howlMismatchedPair(
+      "ordering expected two numbers, two strings or two lists",
+      left,
+      right,
+      at,
+    );
   }
   if (!strict && depth >= howlMaxNesting) return 0;
   howlAdmitNesting(depth, at);

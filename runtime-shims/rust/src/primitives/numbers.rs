@@ -117,7 +117,7 @@ pub fn floor_divide(left: &Value, right: &Value) -> Result<i64, Fault> {
         return int_floor_divide(left, right);
     }
     let (left, right) = floats("//", left, right)?;
-    // Taking the remainder off first keeps a quotient just under a whole number from rounding up to it.
+    // Taking the remainder off first keeps a quotient just under a whole number from rounding up.
     let rest = left % divisor(right)?;
     let quotient = (left - rest) / right - f64::from(opposes(rest, right));
     let floor = quotient.floor();
