@@ -112,3 +112,17 @@ impl Writer<'_> {
         self.push(&[close])
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_leaves_the_buffer_as_it_was() {
+        let deep = (0..=limits::MAX_NESTING).fold(Value::Nil, |inner, _| Value::list(vec![inner]));
+        let mut buffer = b"kept ".to_vec();
+        assert!(write(&mut buffer, &deep).is_err());
+        write(&mut buffer, &Value::list(vec![Value::Nil, Value::Float(-0.0)])).unwrap();
+        assert_eq!(buffer, b"kept [nil 0]");
+    }
+}

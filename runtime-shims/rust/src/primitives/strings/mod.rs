@@ -169,3 +169,40 @@ pub fn from_char_code(code: i64) -> Result<Value, Fault> {
         )),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_slice_takes_no_memory() {
+        let text = Value::string(&"aé😀".repeat(50));
+        let before = heap::live_bytes();
+        let slices: Vec<_> = (0..150).map(|index| string_slice(&text, index, index + 1)).collect();
+        assert_eq!(heap::live_bytes(), before);
+        let joined = str_join(&Value::list(slices), &Value::string("")).unwrap();
+        assert!(string_equal(&joined, &text));
+    }
+
+    #[test]
+    fn short_strings_join_at_every_length() {
+        let letters = "abcdefghijklmnop";
+        for end in 0..=letters.len() {
+            for middle in 0..=end {
+                let (left, right) = letters[..end].split_at(middle);
+                let joined = concat(Value::string(left), &Value::string(right)).unwrap();
+                assert_eq!(&*joined.text(), &letters[..end]);
+                assert!(string_equal(&joined, &Value::string(&letters[..end])));
+            }
+        }
+    }
+
+    #[test]
+    fn an_operand_of_another_kind_reads_as_empty() {
+        let forged = Value::Int(7);
+        assert_eq!(str_len(&string_slice(&forged, i64::MIN, i64::MAX)), 0);
+        assert_eq!(string_find_last(&forged, &forged), 0);
+        assert!(str_split(&forged, &forged).unwrap().items().is_empty());
+        assert!(char_code(&forged).is_err());
+    }
+}
