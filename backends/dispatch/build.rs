@@ -6,10 +6,10 @@ use quote::{format_ident, quote};
 use std::{env, fs, path::Path};
 
 fn main() {
-    let code: TokenStream = Operation::ALL.into_iter().map(binding).collect();
+    // A line each, so that the compiler's complaint about one of them is short.
+    let code = Operation::ALL.map(|operation| binding(operation).to_string()).join("\n");
     let out = env::var("OUT_DIR").expect("cargo sets OUT_DIR");
-    fs::write(Path::new(&out).join("operations.rs"), code.to_string())
-        .expect("OUT_DIR is writable");
+    fs::write(Path::new(&out).join("operations.rs"), code).expect("OUT_DIR is writable");
 }
 
 fn binding(operation: Operation) -> TokenStream {

@@ -1,1 +1,39 @@
-//! The shells of the files that HowlFrame generates.
+//! The shells of the files that HowlFrame generates. They hold no logic of a program, and escape
+//! nothing: every field is source code already.
+
+pub use askama::Template;
+
+#[derive(Template)]
+#[template(path = "main.go.j2", escape = "none", syntax = "source")]
+pub struct MainGo<'a> {
+    pub imports: &'a [&'a str],
+    pub sites: &'a [Site],
+    /// 0 if steps are not counted.
+    pub max_steps: u64,
+    pub program: &'a str,
+    pub runtime: &'a str,
+}
+
+#[derive(Template)]
+#[template(path = "go.mod.j2", escape = "none", syntax = "source")]
+pub struct GoMod;
+
+#[derive(Template)]
+#[template(path = "app.js.j2", escape = "none", syntax = "source")]
+pub struct AppJs<'a> {
+    pub sites: &'a [Site],
+    /// 0 if steps are not counted.
+    pub max_steps: u64,
+    /// 0 if the stack that Node starts with is enough.
+    pub stack_megabytes: u64,
+    pub program: &'a str,
+    pub runtime: &'a str,
+}
+
+/// A place in the Howl source.
+pub struct Site {
+    /// A string literal.
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+}
