@@ -134,10 +134,14 @@ export class HowlRegexAutomaton {
       const instruction = this.program.instructions[index];
       switch (instruction.kind) {
         case "take":
-          if (!reached.has(instruction.next) && howlRegexHas(instruction.set, code)) reached.set(instruction.next, path);
+          if (!reached.has(instruction.next) && howlRegexHas(instruction.set, code)) {
+            reached.set(instruction.next, path);
+          }
           break;
         case "assert":
-          if (howlRegexHolds(instruction.assertion, state.before, after)) pending.push({ index: instruction.next, source, saves });
+          if (howlRegexHolds(instruction.assertion, state.before, after)) {
+            pending.push({ index: instruction.next, source, saves });
+          }
           break;
         case "save": {
           const { slot, next } = instruction;

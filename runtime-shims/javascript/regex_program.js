@@ -106,7 +106,9 @@ export class HowlRegexProgram {
       start = loop.body;
       required--;
     } else {
-      for (let copy = min; copy < max; copy++) start = this.emit(howlRegexFork(greedy, this.compile(body, start), next));
+      for (let copy = min; copy < max; copy++) {
+        start = this.emit(howlRegexFork(greedy, this.compile(body, start), next));
+      }
     }
     for (; required > 0; required--) start = this.compile(body, start);
     return start;
