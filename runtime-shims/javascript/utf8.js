@@ -18,9 +18,17 @@ const howlUtf8Encoder = new TextEncoder();
  */
 export function howlDecodeText(data, at) {
   howlAdmitBytes(data.length, at);
-  const text = howlUtf8Decoder.decode(data);
+  return howlStringOf(howlAdmitText(howlUtf8Decoder.decode(data), at));
+}
+
+/**
+ * Passes on native text that is not too long for a string.
+ * @param {string} text
+ * @param {number} at
+ */
+export function howlAdmitText(text, at) {
   if (text.length > howlSafeUnits) howlAdmitBytes(howlCountBytes(text), at);
-  return howlStringOf(text);
+  return text;
 }
 
 /**

@@ -3,6 +3,7 @@
 mod checks;
 mod comparison;
 mod dicts;
+mod effects;
 mod methods;
 mod numbers;
 mod sequences;
@@ -16,6 +17,7 @@ mod utf8;
 pub use checks::*;
 pub use comparison::*;
 pub use dicts::*;
+pub use effects::*;
 pub use methods::*;
 pub use numbers::*;
 pub use sequences::*;

@@ -1,0 +1,108 @@
+//! One exchange with a server: no proxy, no redirect, no decompression and no second use of the
+//! connection.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+use std::sync::Arc;
+use std::time::Duration;
+
+use ureq::tls::{Certificate, RootCerts, TlsConfig};
+use ureq::{Agent, Body, Error, http};
+
+use super::request::FRAMING_HEADERS;
+use super::{Request, failure};
+use crate::{Fault, Host, limits};
+
+/// Holds the system's root certificates, which are read at the first secure request.
+#[derive(Default)]
+pub(crate) struct Client(OnceCell<TlsConfig>);
+
+pub(crate) struct Response {
+    pub status: u16,
+    /// By lower-case name, repeated ones joined with commas.
+    pub headers: BTreeMap<String, String>,
+    body: Body,
+}
+
+impl Host {
+    /// Sends the request and reads the head of the answer. `time_left` covers the body too.
+    pub(crate) fn send(
+        &mut self,
+        request: &Request,
+        time_left: Duration,
+    ) -> Result<Response, Fault> {
+        let mut config = Agent::config_builder()
+            .proxy(None)
+            .max_redirects(0)
+            .http_status_as_error(false)
+            .allow_non_standard_methods(true)
+            .user_agent("howlframe")
+            .timeout_global(Some(time_left));
+        if request.url.is_secure {
+            config = config.tls_config(self.client.0.get_or_init(system_roots).clone());
+        }
+        let (agent, request) = (config.build().new_agent(), request.clone());
+        self.wait(move || exchange(&agent, &request))?.map_err(reworded)
+    }
+
+    pub(crate) fn read_body(&mut self, response: Response) -> Result<Vec<u8>, Fault> {
+        let announced = response.body.content_length().unwrap_or(0);
+        limits::admit_bytes(usize::try_from(announced).unwrap_or(usize::MAX))?;
+        let mut reader = response.body.into_reader().take(self.read_limit());
+        let mut body = Vec::new();
+        let read = self.wait(move || reader.read_to_end(&mut body).map(|_| body))?;
+        let body = read.map_err(|error| reworded(error.into()))?;
+        limits::admit_bytes(body.len())?;
+        Ok(body)
+    }
+}
+
+#[allow(deprecated, reason = "the other provider adds a large C library to every build")]
+fn system_roots() -> TlsConfig {
+    let found = rustls_native_certs::load_native_certs().certs;
+    let roots = found.iter().map(|root| Certificate::from_der(root).to_owned());
+    TlsConfig::builder()
+        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
+        .root_certs(RootCerts::from(roots))
+        .build()
+}
+
+fn exchange(agent: &Agent, request: &Request) -> Result<Response, Error> {
+    let Request { url, method, body, headers } = request;
+    let mut head = http::Request::builder().method(method.as_str()).uri(url.origin() + &url.target);
+    for (name, value) in headers {
+        head = head.header(name, value.as_bytes());
+    }
+    let head = head.header("connection", "close");
+    let answer = match body.is_empty() && !matches!(method.as_str(), "POST" | "PUT" | "PATCH") {
+        true => agent.run(head.body(())?),
+        false => agent.run(head.body(&**body)?),
+    };
+    let (head, body) = answer?.into_parts();
+    let names = head.headers.keys().filter(|name| !FRAMING_HEADERS.contains(&name.as_str()));
+    let headers = names.map(|name| {
+        let values = head.headers.get_all(name).iter();
+        let values: Vec<_> = values.map(|it| String::from_utf8_lossy(it.as_bytes())).collect();
+        (name.to_string(), values.join(", "))
+    });
+    Ok(Response { status: head.status.as_u16(), headers: headers.collect(), body })
+}
+
+fn reworded(error: Error) -> Fault {
+    let is_untrusted = |error: &io::Error| {
+        let cause = error.get_ref().and_then(|cause| cause.downcast_ref());
+        matches!(cause, Some(rustls::Error::InvalidCertificate(_)))
+    };
+    failure(match error {
+        Error::Timeout(_) => "timed out",
+        Error::Io(error) if error.kind() == io::ErrorKind::ConnectionRefused => {
+            "connection refused"
+        }
+        Error::Io(error) if is_untrusted(&error) => "certificate not trusted",
+        // The standard library has no kind for a name that does not resolve.
+        Error::Io(error) if error.to_string().starts_with("failed to lookup") => "host not found",
+        Error::HostNotFound => "host not found",
+        _ => "connection failed",
+    })
+}

@@ -1,0 +1,13 @@
+//! The operations that use the host. One that needs a grant checks it before anything else.
+
+mod console;
+mod files;
+mod network;
+mod policy;
+mod process;
+
+pub use console::*;
+pub use files::*;
+pub use network::*;
+pub use policy::*;
+pub use process::*;
