@@ -1,10 +1,35 @@
-//! The resolved and typed tree of a Howl program.
+//! The resolved and typed tree of a Howl program, and the passes that make it from source.
+//!
+//! In order: `modules` loads the files and `symbols` collects their declarations, `resolve` turns
+//! names into ids and sugar into plain nodes, `typing` finds and checks local facts, `warnings` runs
+//! its rules, `casts` makes widenings explicit, and `normalise` tidies the tree for lowering.
 
+mod build;
+mod casts;
+mod declarations;
+mod display;
+mod header;
+mod library;
+mod methods;
+mod modules;
+mod normalise;
+mod notes;
+mod operators;
+mod refused;
+mod report;
+mod resolve;
+mod symbols;
 mod tree;
+mod types;
+mod typing;
+mod walk;
+mod warnings;
 
+pub use library::{LibrarySignature, library_signatures};
 pub use tree::*;
 
 use howlframe_syntax::{Diagnostic, SourceMap};
+use report::Report;
 
 /// Where the files that a program names come from.
 pub trait Loader {
@@ -21,13 +46,25 @@ pub struct Checked {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-pub fn check(root_name: &str, root: &[u8], _: &dyn Loader, sources: &mut SourceMap) -> Checked {
-    let diagnostics = howlframe_syntax::decode(root_name, root, sources).err().into_iter().collect();
-    Checked { program: None, diagnostics }
-}
-
-impl std::fmt::Display for Program {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "{self:#?}")
-    }
+/// Checks a root file and every file that it reaches.
+///
+/// The passes recurse as deep as the source nests, so the caller provides a large stack.
+pub fn check(
+    root_name: &str,
+    root: &[u8],
+    loader: &dyn Loader,
+    sources: &mut SourceMap,
+) -> Checked {
+    let mut report = Report::default();
+    let program = modules::load(root_name, root, loader, sources, &mut report).and_then(|graph| {
+        let (mut program, notes) = resolve::resolve(&graph, sources, &mut report);
+        typing::check(&mut program, &notes, &mut report);
+        (report.errors() == 0).then(|| {
+            warnings::run(&program, &notes, &mut report);
+            casts::insert(&mut program);
+            normalise::normalise(&mut program, &notes);
+            program
+        })
+    });
+    Checked { program, diagnostics: report.into_sorted() }
 }

@@ -58,9 +58,16 @@ impl Node {
         }
     }
 
-    /// The head and the operands of a list that starts with a name.
-    pub fn form(&self) -> Option<(&str, &[Node])> {
+    pub fn form(&self) -> Option<Form<'_>> {
         let (head, operands) = self.list()?.split_first()?;
-        Some((head.name()?, operands))
+        Some(Form { name: head.name()?, operands, span: self.span })
     }
+}
+
+/// A list that starts with a name.
+#[derive(Clone, Copy, Debug)]
+pub struct Form<'a> {
+    pub name: &'a str,
+    pub operands: &'a [Node],
+    pub span: Span,
 }

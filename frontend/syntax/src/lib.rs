@@ -8,7 +8,7 @@ mod reader;
 mod render;
 mod source;
 
-pub use ast::{Literal, Node, NodeKind};
+pub use ast::{Form, Literal, Node, NodeKind};
 pub use decode::{MAX_FILE_BYTES, decode};
 pub use diagnostic::{Diagnostic, Severity};
 pub use reader::{MAX_PARENTHESIS_DEPTH, read};
