@@ -1,4 +1,4 @@
-//! The program's top-level declarations, rendered one at a time to keep memory small.
+//! The program's top-level declarations.
 
 use crate::Printer;
 use crate::expressions::{GoDialect, hidden_type, literal, type_name};

@@ -1,12 +1,12 @@
-//! The program's top-level declarations, rendered one at a time to keep memory small.
+//! The program's top-level declarations.
 
 use crate::Printer;
 use crate::expressions::{JavaScriptDialect, literal};
-use genco::fmt::{Config, FmtWriter, Indentation};
-use genco::lang::js::{self, Tokens};
+use genco::fmt::Indentation;
+use genco::lang::js::Tokens;
 use genco::quote;
 use howlframe_hfir::{FunctionId, StructId, Type};
-use howlframe_structure::{Body, Code, Hidden, mark};
+use howlframe_structure::{Body, Code, Hidden, mark, render};
 
 impl Printer<'_> {
     pub(crate) fn declarations(&mut self) -> String {
@@ -90,10 +90,5 @@ fn parameters(hidden: Hidden, body: &Body, range: std::ops::Range<usize>) -> Str
 
 /// Appends the declaration and a blank line.
 fn write(out: &mut String, declaration: Tokens) {
-    let config = Config::from_lang::<js::JavaScript>().with_indentation(Indentation::Space(2));
-    let mut writer = FmtWriter::new(&mut *out);
-    declaration
-        .format(&mut writer.as_formatter(&config), &js::Config::default(), &js::Format::default())
-        .expect("writing to a string succeeds");
-    out.push_str("\n\n");
+    out.extend([&render(&declaration, Indentation::Space(2)), "\n\n"]);
 }

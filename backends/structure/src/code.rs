@@ -1,6 +1,9 @@
 //! Expressions as text: precedence, the operators that both languages have, and the one encoder of
 //! string literals.
 
+use genco::Tokens;
+use genco::fmt::{Config, FmtWriter, Indentation};
+use genco::lang::Lang;
 use howlframe_operations::Operation;
 use std::fmt::{self, Write};
 
@@ -45,6 +48,17 @@ impl fmt::Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.text)
     }
+}
+
+/// One declaration as text. genco holds many bytes for each that it writes, so a whole file is
+/// never given to it at once.
+pub fn render<L: Lang<Config: Default>>(tokens: &Tokens<L>, indentation: Indentation) -> String {
+    let config = Config::from_lang::<L>().with_indentation(indentation);
+    let mut writer = FmtWriter::new(String::new());
+    tokens
+        .format(&mut writer.as_formatter(&config), &Default::default(), &Default::default())
+        .expect("writing to a string succeeds");
+    writer.into_inner()
 }
 
 /// The operations that are written as operators. Equality is spelled by each language.

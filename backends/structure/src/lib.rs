@@ -14,7 +14,7 @@ mod scopes;
 mod tidy;
 mod tree;
 
-pub use code::{Code, Precedence, has_operator, quoted};
+pub use code::{Code, Precedence, has_operator, quoted, render};
 pub use marks::{mark, unmark};
 pub use module::{Dialect, Hidden, Module, ShimName};
 pub use tree::*;

@@ -51,7 +51,8 @@ impl Hidden {
     }
 }
 
-/// The runtime's function for an operation: `howlStrSplit`, or for an effect `howlFrameReadFile`.
+/// The runtime's function for an operation: `howlStrSplit`, `howlNewList`, or for an effect
+/// `howlFrameReadFile`.
 pub struct ShimName {
     bytes: [u8; 40],
     length: usize,
@@ -59,7 +60,11 @@ pub struct ShimName {
 
 impl ShimName {
     pub const fn of(operation: Operation) -> Self {
-        let prefix = if operation.describe().family.is_some() { "howlFrame" } else { "howl" };
+        let prefix = match operation {
+            Operation::List | Operation::Array | Operation::Dict => "howlNew",
+            _ if operation.describe().family.is_some() => "howlFrame",
+            _ => "howl",
+        };
         let (mut bytes, mut length) = ([0; 40], prefix.len());
         bytes.split_at_mut(length).0.copy_from_slice(prefix.as_bytes());
         let (mut rest, mut starts_word) = (operation.name().as_bytes(), true);

@@ -22,7 +22,7 @@ use std::sync::Arc;
 use survey::Survey;
 
 /// What the lowered program runs, after its constants.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Entry {
     /// The root's forms.
     Main,
