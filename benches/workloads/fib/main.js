@@ -1,0 +1,11 @@
+// Recursive calls.
+
+/**
+ * @param {number} n
+ * @returns {number}
+ */
+function fib(n) {
+  return n < 2 ? n : fib(n - 1) + fib(n - 2);
+}
+
+console.log(`${fib(35)}`);

@@ -1,0 +1,3 @@
+module howlframe/workloads
+
+go 1.22
