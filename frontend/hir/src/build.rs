@@ -1,4 +1,4 @@
-//! Short ways to make nodes. Their types are `any` until the checker fills them in.
+//! Short ways to make nodes. All but literals have the type `any` until they are checked.
 
 use crate::{
     Arm, Cast, Expression, ExpressionKind, FunctionDefinition, FunctionKind, Literal, Type,

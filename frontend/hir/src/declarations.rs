@@ -7,7 +7,7 @@ use howlframe_syntax::{Form, Node, Span};
 use std::rc::Rc;
 use std::sync::Arc;
 
-const DEFUN: &str = "(defun name (param…) [type] body…), where a param is `name` or `(name type)`";
+const DEFUN: &str = "(defun name (param…) [type] body…); a param is `name` or `(name type)`";
 const STRUCT: &str = "(struct Name (field type)…)";
 
 /// How each declaration is written.
@@ -15,10 +15,10 @@ pub const USAGES: [(&str, &str); 7] = [
     ("defun", DEFUN),
     ("struct", STRUCT),
     ("const", "(const NAME value)"),
-    ("use", "(use \"path.howl\" as alias), outside any function"),
-    ("include", "(include \"path.howl\"), outside any function"),
+    ("use", "(use \"path.howl\" as alias), among the root's forms"),
+    ("include", "(include \"path.howl\"), among the root's forms"),
     ("export", "(export declaration) around one defun, struct or const"),
-    ("test", "(test \"title\" body…), outside any function"),
+    ("test", "(test \"title\" body…), among the root's forms"),
 ];
 
 pub enum Declaration {
@@ -60,7 +60,7 @@ pub fn collect(
     report: &mut Report,
 ) -> Vec<Rc<Declaration>> {
     let mut candidates = Vec::new();
-    forms.iter().for_each(|form| search(form, false, &mut candidates));
+    forms.iter().for_each(|form| search(form, true, &mut candidates));
     let defuns: HashSet<&str> = candidates.iter().filter_map(|node| defun_name(node)).collect();
     let mut declarations = Vec::new();
     for node in candidates {
@@ -93,7 +93,7 @@ pub fn defun_name(node: &Node) -> Option<&str> {
     Some(form.operands.first()?.name()?)
 }
 
-fn is_declaration(form: Form, exported: bool, in_function: bool) -> bool {
+fn is_declaration(form: Form, exported: bool, at_root: bool) -> bool {
     match (form.name, form.operands) {
         ("defun", _) => true,
         ("struct", [name, fields @ ..]) => {
@@ -102,7 +102,7 @@ fn is_declaration(form: Form, exported: bool, in_function: bool) -> bool {
         ("const", [name, _]) => name.name().is_some(),
         _ if exported => false,
         ("type_param", [name]) => name.name().is_some(),
-        _ if in_function => false,
+        _ if !at_root => false,
         ("use", [path, word, alias]) => {
             path.string().is_some() && word.is_name("as") && alias.name().is_some()
         }
@@ -111,24 +111,25 @@ fn is_declaration(form: Form, exported: bool, in_function: bool) -> bool {
     }
 }
 
-fn search<'a>(node: &'a Node, in_function: bool, found: &mut Vec<&'a Node>) {
+/// `at_root`: nothing but the bodies of `do` and `let` lies between the node and the root.
+fn search<'a>(node: &'a Node, at_root: bool, found: &mut Vec<&'a Node>) {
     let (inner, exported) = without_export(node);
     let Some(form) = inner.form() else {
-        return items(inner).iter().for_each(|item| search(item, in_function, found));
+        return items(inner).iter().for_each(|item| search(item, false, found));
     };
-    if is_declaration(form, exported, in_function) {
+    if is_declaration(form, exported, at_root) {
         found.push(node);
     }
-    let in_function = in_function || matches!(form.name, "defun" | "lambda" | "test");
+    let at_root = at_root && matches!(form.name, "do" | "let");
     for (index, operand) in form.operands.iter().enumerate() {
-        let visit = |expression| search(expression, in_function, found);
+        let visit = |expression| search(expression, false, found);
         match (form.name, index) {
             ("intent" | "struct" | "type_hints", _) | ("defun", 0 | 1) | ("lambda", 0) => {}
             ("let" | "try_let", 0) => items(operand).iter().skip(1).step_by(2).for_each(visit),
             ("cond" | "dict", _) | ("match" | "switch", 1..) => {
                 items(operand).iter().for_each(visit)
             }
-            _ => search(operand, in_function, found),
+            _ => search(operand, at_root, found),
         }
     }
 }

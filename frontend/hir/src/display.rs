@@ -1,7 +1,7 @@
 //! HIR as text: one node a line, below its parent, with the types that are known.
 
 use crate::{
-    Callee, Cast, Expression, ExpressionKind, FunctionDefinition, FunctionId, FunctionKind,
+    Callee, Cast, Expression, ExpressionKind, Field, FunctionDefinition, FunctionId, FunctionKind,
     Iteration, Literal, Program, Type, VariableId,
 };
 use howlframe_operations::Kinds;
@@ -13,7 +13,7 @@ const MAX_INDENT: usize = 60;
 impl Display for Program {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         for structure in self.structs.values() {
-            let field = |field: &crate::Field| format!("{}: {}", field.name, self.spell(field.ty));
+            let field = |field: &Field| format!("{}: {}", field.name, self.spell(field.ty));
             writeln!(
                 f,
                 "struct {}({})\n",

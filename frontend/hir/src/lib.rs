@@ -1,8 +1,8 @@
 //! The resolved and typed tree of a Howl program, and the passes that make it from source.
 //!
 //! In order: `modules` loads the files and `symbols` collects their declarations, `resolve` turns
-//! names into ids and sugar into plain nodes, `typing` finds and checks local facts, `warnings` runs
-//! its rules, `casts` makes widenings explicit, and `normalise` tidies the tree for lowering.
+//! names into ids and sugar into plain nodes, `typing` checks local facts, `warnings` runs its
+//! rules, `casts` makes widenings explicit, and `normalise` tidies the tree for lowering.
 
 mod build;
 mod casts;

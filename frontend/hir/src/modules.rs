@@ -8,7 +8,7 @@ use crate::{Loader, Root};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use foldhash::{HashMap, HashSet};
 use howlframe_operations::ErrorClass;
-use howlframe_syntax::{Node, SourceMap, Span};
+use howlframe_syntax::{FileId, Node, SourceMap, Span};
 use std::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -190,11 +190,7 @@ impl Builder<'_> {
     }
 }
 
-pub fn read_root(
-    sources: &SourceMap,
-    file: howlframe_syntax::FileId,
-    report: &mut Report,
-) -> Option<Node> {
+pub fn read_root(sources: &SourceMap, file: FileId, report: &mut Report) -> Option<Node> {
     let mut diagnostics = Vec::new();
     let root = howlframe_syntax::read(sources, file, &mut diagnostics);
     diagnostics.into_iter().for_each(|diagnostic| report.add(diagnostic));

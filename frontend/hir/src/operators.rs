@@ -2,6 +2,7 @@
 
 use crate::report::MANY;
 use howlframe_operations::Operation;
+use std::ops::RangeInclusive;
 
 pub struct Operator {
     pub symbol: &'static str,
@@ -38,7 +39,7 @@ impl Operator {
         OPERATORS.iter().find(|operator| operator.operation == operation)
     }
 
-    pub fn arity(&self) -> std::ops::RangeInclusive<usize> {
+    pub fn arity(&self) -> RangeInclusive<usize> {
         if self.folds { 1..=MANY } else { 2..=2 }
     }
 }

@@ -46,7 +46,7 @@ impl Type {
     }
 
     /// False only if no value of this type can serve as a `wanted`. An int can be widened and a
-    /// float can be whole, so either may serve as the other; what gives no value serves as anything.
+    /// float can be whole, so either may serve as the other; what gives no value always does.
     pub(crate) fn may_fit(self, wanted: Self) -> bool {
         let mut accepted = wanted.kinds;
         if accepted.intersects(Kinds::NUMBER) {

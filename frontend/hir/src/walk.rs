@@ -25,7 +25,9 @@ macro_rules! visit_children {
                 | ExpressionKind::Logical { operands: children, .. }
                 | ExpressionKind::Primitive { arguments: children, .. }
                 | ExpressionKind::Fold { operands: children, .. }
-                | ExpressionKind::New { fields: children, .. } => children.into_iter().for_each(visit),
+                | ExpressionKind::New { fields: children, .. } => {
+                    children.into_iter().for_each(visit);
+                }
                 ExpressionKind::While { condition: first, body: second, .. }
                 | ExpressionKind::SetField { receiver: first, value: second, .. } => {
                     visit(first);

@@ -7,13 +7,16 @@ use std::ops::Range;
 /// Reading stops after this many errors: such a file is not Howl at all.
 const MAX_ERRORS: usize = 10_000;
 
-const ESCAPES: &str = r#"write `\\` for a backslash; the escapes are \n \t \r \a \b \f \v \\ \" \' \uHHHH \UHHHHHHHH \xHH and \NNN"#;
+const ESCAPES: &str = concat!(
+    r"write `\\` for a backslash; the escapes are ",
+    r#"\n \t \r \a \b \f \v \\ \" \' \uHHHH \UHHHHHHHH \xHH and \NNN"#,
+);
 
 pub enum TokenKind {
     Open,
     Close,
     Atom(NodeKind),
-    /// A character that belongs to no token. What the writer meant by the forms around it is unknown.
+    /// A character that belongs to no token. The shape of the forms around it is in doubt.
     Stray,
     /// The rest of the file cannot be read.
     Abandoned,
@@ -273,7 +276,7 @@ fn what_to_write(character: char) -> &'static str {
         '&' | '|' => "write `(and a b)` or `(or a b)`; for bits, `bit_and` or `bit_or`",
         '−' | '–' | '—' => "write a minus sign as `-`",
         _ => {
-            "remove it, or put it in a string; a name holds letters, digits and _ - + * / < > = ! ? %"
+            "remove it or put it in a string; names hold letters, digits and _ - + * / < > = ! ? %"
         }
     }
 }

@@ -219,35 +219,27 @@ impl Resolver<'_> {
 
     pub(super) fn new_form(&mut self, form: Form) -> Option<Expression> {
         let (at, (head, operands)) = (At(form.span), form.operands.split_first()?);
-        let (name, fields) = (&**head.name()?, self.expressions(operands));
-        let (made, names): (_, &[crate::Field]) = match (self.item(name, head.span), name) {
-            (Some(Item::Struct(structure)), _) => {
-                (Ok(structure), &self.program.structs[structure].fields)
-            }
-            (Some(Item::Invalid), _) => return Some(at.invalid(fields)),
-            (_, "Array" | "ArrayBox") => (Err(Operation::Array), &[]),
-            (_, "Map" | "MapBox") => (Err(Operation::Dict), &[]),
-            _ => {
+        let (name, values) = (&**head.name()?, self.expressions(operands));
+        let structure = match self.item(name, head.span) {
+            Some(Item::Struct(structure)) => Some(structure),
+            Some(Item::Invalid) => return Some(at.invalid(values)),
+            _ => None,
+        };
+        let given = values.len();
+        let made = match (structure, name) {
+            (Some(structure), _) => at.node(ExpressionKind::New { structure, fields: values }),
+            (None, "Array" | "ArrayBox") => at.primitive(Operation::Array, []),
+            (None, "Map" | "MapBox") => at.primitive(Operation::Dict, []),
+            (None, _) => {
                 self.unknown_constructor(name, form.span);
-                return Some(at.invalid(fields));
+                return Some(at.invalid(values));
             }
         };
-        let (title, count) = (format!("new {name}"), names.len());
-        let usage = || usage(&title, names.iter().map(|field| &field.name));
-        Some(match made {
-            _ if !self.report.check_arity(
-                form.span,
-                &title,
-                count..=count,
-                fields.len(),
-                usage,
-            ) =>
-            {
-                at.invalid(fields)
-            }
-            Ok(structure) => at.node(ExpressionKind::New { structure, fields }),
-            Err(collection) => at.primitive(collection, []),
-        })
+        let fields = structure.map_or(&[][..], |structure| &self.program.structs[structure].fields);
+        let (title, takes) = (format!("new {name}"), fields.len()..=fields.len());
+        let usage = || usage(&title, fields.iter().map(|field| &field.name));
+        let fits = self.report.check_arity(form.span, &title, takes, given, usage);
+        Some(if fits { made } else { at.invalid([]) })
     }
 
     fn unknown_constructor(&mut self, name: &str, span: Span) {

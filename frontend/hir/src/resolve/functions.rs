@@ -8,6 +8,7 @@ use crate::symbols::report_twice;
 use crate::{Expression, ExpressionKind, FunctionId, FunctionKind, Type, VariableId, library};
 use howlframe_operations::Kinds;
 use howlframe_syntax::{Diagnostic, Form, Node};
+use std::sync::Arc;
 
 impl Resolver<'_> {
     /// Fills in the parameters and the body of a function.
@@ -63,7 +64,7 @@ impl Resolver<'_> {
         parameters.iter().map(declare).collect()
     }
 
-    /// Checks each typed parameter of a library function on entry, and gives its name to the result.
+    /// Checks each typed parameter of a library function on entry, and names the result so.
     fn enforce(
         &mut self,
         header: &Header,
@@ -147,7 +148,7 @@ impl Resolver<'_> {
     }
 }
 
-fn type_parameter(node: &Node) -> Option<&std::sync::Arc<str>> {
+fn type_parameter(node: &Node) -> Option<&Arc<str>> {
     match node.form()? {
         Form { name: "type_param", operands: [name], .. } => name.name().or(name.string()),
         _ => None,

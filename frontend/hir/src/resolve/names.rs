@@ -12,7 +12,7 @@ use crate::refused::refuse;
 use crate::symbols::{Defun, Item};
 use crate::{Expression, ExpressionKind, FunctionKind};
 use howlframe_operations::{ErrorClass, Operation};
-use howlframe_syntax::{Form, Span};
+use howlframe_syntax::{Form, MAX_PARENTHESIS_DEPTH, Span};
 
 impl Resolver<'_> {
     /// What the file that is being resolved declares or imports under a name.
@@ -64,13 +64,12 @@ impl Resolver<'_> {
         }
     }
 
-    /// `a.b.c`, or `a` alone.
+    /// `a.b.c`, or `a` alone. Each field is a level of the tree, as a parenthesis is.
     pub(super) fn path(&mut self, path: &str, span: Span) -> Expression {
         let mut parts = path.split('.');
         let first = parts.next().unwrap_or(path);
-        if parts.clone().nth(howlframe_syntax::MAX_PARENTHESIS_DEPTH).is_some() {
-            let limit = howlframe_syntax::MAX_PARENTHESIS_DEPTH;
-            let message = format!("this name reads more than {limit} fields");
+        if parts.clone().nth(MAX_PARENTHESIS_DEPTH).is_some() {
+            let message = format!("this name reads more than {MAX_PARENTHESIS_DEPTH} fields");
             return self.error(ErrorClass::LimitExceeded, span, message, "follow them in a loop");
         }
         let start = self.value(first, Span { end: span.start + first.len() as u32, ..span });

@@ -7,7 +7,7 @@ use crate::header::type_spelling;
 use crate::report::MANY;
 use crate::symbols::Item;
 use crate::{Callee, Expression, ExpressionKind};
-use howlframe_operations::Operation;
+use howlframe_operations::{ErrorClass, Operation};
 use howlframe_syntax::{Form, Node};
 use std::ops::RangeInclusive;
 
@@ -72,7 +72,7 @@ impl Resolver<'_> {
     fn rec(&mut self, form: Form) -> Option<Expression> {
         let (pairs, []) = form.operands.as_chunks() else {
             let message = format!("rec expected pairs of arguments, got {}", form.operands.len());
-            let class = howlframe_operations::ErrorClass::ArityError;
+            let class = ErrorClass::ArityError;
             return Some(self.error(class, form.span, message, "give the last key a value"));
         };
         let entry = |[key, value]: &[Node; 2]| match key.name() {

@@ -47,6 +47,17 @@ impl Checker<'_> {
         if let Some(method) = Method::of_library_defun(&function.name).filter(|_| library) {
             return self.method(method, arguments, span);
         }
+        // The helpers of `min`, `max` and `cli_args` word their own errors, so declare no types.
+        match function.name.as_str() {
+            "min_of_two" if library => return self.require_alike("min", arguments, span),
+            "max_of_two" if library => return self.require_alike("max", arguments, span),
+            "cli_argument" if library => {
+                self.require(&arguments[0], Kinds::INT, span, || {
+                    "cli_args expected int".to_owned()
+                });
+            }
+            _ => {}
+        }
         for (index, argument) in arguments.iter().enumerate() {
             let function = &self.program.functions[id];
             let parameter = function.parameters[index];
@@ -93,7 +104,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Reports each `(call f …)` where `f` is a `defun`, and a variable that may be a function.
+    /// Reports each `(call f …)` where `f` is a `defun`, and a variable that may be called.
     pub(super) fn contested_calls(&mut self) {
         for &(variable, span) in &self.notes.contested_calls {
             if self.variables[variable].hinted.kinds.contains(Kinds::FUNCTION) {

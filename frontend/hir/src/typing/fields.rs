@@ -1,6 +1,7 @@
 //! The fields of structs, whose types are enforced and so are facts.
 
 use super::{Checker, Facts};
+use crate::report::usage;
 use crate::{Expression, Program, StructId, Type};
 use foldhash::HashMap;
 use howlframe_operations::{ErrorClass, Kinds};
@@ -69,8 +70,7 @@ impl Checker<'_> {
             let fields = || structure.fields.iter().map(|field| field.name.as_str());
             let suggestion = self.report.suggestion(name, fields());
             let message = format!("{} has no field {name}{suggestion}", structure.name);
-            let hint =
-                format!("its fields are {}", crate::report::usage(&structure.name, fields()));
+            let hint = format!("its fields are {}", usage(&structure.name, fields()));
             self.report.error(ErrorClass::TypeError, span, message, hint);
         }
         let what = || format!("field {name} expected dict or struct");

@@ -125,7 +125,7 @@ impl Checker<'_> {
         facts
     }
 
-    /// Checks a node that binds nothing, once its children have their types.
+    /// Checks a node that needs no more of its children than their types.
     fn operation(&mut self, expression: &Expression) -> Facts {
         let span = expression.span;
         let function = |id| Facts { function: Some(id), ..Facts::of(Kinds::FUNCTION) };
@@ -167,12 +167,14 @@ impl Checker<'_> {
                 self.set_field(receiver, name, value, span)
             }
             ExpressionKind::Decode { structure, .. } => Facts::of(*structure),
-            ExpressionKind::Match { .. }
-            | ExpressionKind::Bind(..)
+            ExpressionKind::Match { .. } => Facts::default(),
+            ExpressionKind::Bind(..)
             | ExpressionKind::Block(_)
             | ExpressionKind::For { .. }
             | ExpressionKind::Try(_)
-            | ExpressionKind::Call { .. } => Facts::default(),
+            | ExpressionKind::Call { .. } => {
+                unreachable!("`expression` checks it with its children")
+            }
         }
     }
 

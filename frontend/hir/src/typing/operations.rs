@@ -31,7 +31,7 @@ impl Checker<'_> {
             _ if !fits => Facts::of(result),
             Operation::Negate => Facts::derive(|ty| narrowed(ty(&operands[0]).kinds, result)),
             Operation::Add | Operation::Subtract | Operation::Multiply | Operation::Remainder => {
-                self.require_alike(operation, operands, span);
+                self.require_alike(display_name(operation), operands, span);
                 Facts::derive(|ty| {
                     let kinds = operands.iter().map(|operand| ty(operand).kinds);
                     narrowed(kinds.reduce(arithmetic).unwrap_or(result), result)
@@ -41,15 +41,15 @@ impl Checker<'_> {
             | Operation::LessEqual
             | Operation::Greater
             | Operation::GreaterEqual => {
-                self.require_alike(operation, operands, span);
+                self.require_alike(display_name(operation), operands, span);
                 Facts::of(result)
             }
             _ => Facts::of(result),
         }
     }
 
-    /// Reports a number that meets a string.
-    fn require_alike(&mut self, operation: Operation, operands: &[Expression], span: Span) {
+    /// Reports operands that are neither all numbers nor all strings.
+    pub(super) fn require_alike(&mut self, name: &str, operands: &[Expression], span: Span) {
         let mut kinds = operands.iter().map(|operand| operand.hinted.kinds);
         let Some(mut left) = kinds.next() else { return };
         for right in kinds {
@@ -57,7 +57,6 @@ impl Checker<'_> {
                 return;
             }
             if arithmetic(left, right) == Kinds::NEVER {
-                let name = display_name(operation);
                 let message =
                     format!("{name} expected two numbers or two strings, got {left} and {right}");
                 let hint =

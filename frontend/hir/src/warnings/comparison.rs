@@ -1,8 +1,9 @@
 //! A comparison whose result does not depend on the values: most often a string against a number.
 
 use super::Context;
-use crate::{Expression, ExpressionKind, Type};
+use crate::{Expression, ExpressionKind, Literal, Type};
 use howlframe_operations::{Kinds, Operation};
+use std::cmp::Ordering;
 
 pub fn check(context: &mut Context) {
     for (_, tree) in context.trees() {
@@ -35,6 +36,11 @@ fn why_false(
     right: &Expression,
 ) -> Option<String> {
     match (operation, &left.kind, &right.kind) {
+        (_, ExpressionKind::Literal(own), ExpressionKind::Literal(other))
+            if order(own, other).is_some_and(|order| is_false(operation, order)) =>
+        {
+            Some("both sides are literals".to_owned())
+        }
         (Operation::Equal, ..) => {
             let (own, other) = (possible(left), possible(right));
             (other.kinds != Kinds::NEVER && !own.may_fit(other)).then(|| {
@@ -42,12 +48,33 @@ fn why_false(
                 format!("values of type {own} and {other} are never equal; convert one of them")
             })
         }
-        (
-            Operation::Less | Operation::Greater,
-            ExpressionKind::Variable(own),
-            ExpressionKind::Variable(other),
-        ) if own == other => Some("both sides are the same variable".to_owned()),
+        (_, ExpressionKind::Variable(own), ExpressionKind::Variable(other))
+            if own == other && is_false(operation, Ordering::Equal) =>
+        {
+            Some("both sides are the same variable".to_owned())
+        }
         _ => None,
+    }
+}
+
+fn order(left: &Literal, right: &Literal) -> Option<Ordering> {
+    match (left, right) {
+        (Literal::Int(left), Literal::Int(right)) => left.partial_cmp(right),
+        (Literal::Float(left), Literal::Float(right)) => left.partial_cmp(right),
+        (Literal::String(left), Literal::String(right)) => left.partial_cmp(right),
+        _ => None,
+    }
+}
+
+/// Whether the operation is a comparison that is false for operands in that order.
+fn is_false(operation: Operation, order: Ordering) -> bool {
+    match operation {
+        Operation::Equal => order.is_ne(),
+        Operation::Less => order.is_ge(),
+        Operation::LessEqual => order.is_gt(),
+        Operation::Greater => order.is_le(),
+        Operation::GreaterEqual => order.is_lt(),
+        _ => false,
     }
 }
 

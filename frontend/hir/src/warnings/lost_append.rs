@@ -27,7 +27,7 @@ pub fn check(context: &mut Context) {
                 context.warn(
                     span,
                     format!("this appends to the parameter `{name}`, which is then never read"),
-                    "the caller's list does not change: return the new list, or use `.push` on an array",
+                    "the caller's list does not change: return the new one, or use an array",
                 );
             }
         }

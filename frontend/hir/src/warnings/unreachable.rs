@@ -60,7 +60,10 @@ fn check_cases(
         leaves(context, operand);
     }
     let ExpressionKind::Variable(subject) = subject.kind else { return };
-    let is_subject = |pattern: &Expression| matches!(pattern.kind, ExpressionKind::Variable(id) if id == subject);
+    let is_subject = |pattern: &Expression| match pattern.kind {
+        ExpressionKind::Variable(variable) => variable == subject,
+        _ => false,
+    };
     if let Some(wildcard) = cases.iter().position(|case| case.patterns.iter().any(is_subject)) {
         let next = cases.get(wildcard + 1).map_or(otherwise, |case| &case.body);
         if next.span != node.span {

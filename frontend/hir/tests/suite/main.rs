@@ -1,4 +1,12 @@
 //! Tests of the frontend, from source text to HIR.
 
 mod cases;
+mod desugaring;
+mod diagnostics;
+mod limits;
+mod modules;
+mod names;
+mod readiness;
 mod support;
+mod typing;
+mod warnings;
