@@ -71,24 +71,27 @@ fn strings_that_share_a_buffer_keep_their_own_text() {
         "steps",
         r#"(let (built (array ""))
              (map_list step steps
-               (let ((base more from to) step text (+ (.get built base) more))
+               (let ((base skip keep more from to) step
+                     text (+ (str_slice (.get built base) skip keep) more))
                  (.push built text)
                  (list (str_len text) (list_len text) (str_slice text from to)
                        (str_slice (.get built base) from to)))))"#,
     );
-    for _ in 0..300 {
+    for _ in 0..200 {
         let (mut built, mut steps, mut expected) = (vec![String::new()], Vec::new(), Vec::new());
         let mut from = 0;
-        for newest in 0..30 {
-            let base = if random.u8(..4) == 0 { random.usize(..=newest) } else { newest };
-            let more = any_text(&mut random, 40);
-            let text = format!("{}{more}", built[base]);
+        for newest in 0..40 {
+            let base = if random.u8(..8) == 0 { random.usize(..=newest) } else { newest };
+            let mut cut = || if random.u8(..4) == 0 { random.usize(..40) } else { 0 };
+            let (skip, keep) = (cut(), built[base].chars().count().saturating_sub(cut()));
+            let more = any_text(&mut random, 60);
+            let text = slice(&built[base], skip, keep) + &more;
             let length = text.chars().count();
             from = if random.bool() { from + 1 } else { random.usize(..=length) };
             let to = from + random.usize(..40);
             let (new, old) = (slice(&text, from, to), slice(&built[base], from, to));
             expected.push(format!("[{length},{},{},{}]", text.len(), quoted(&new), quoted(&old)));
-            steps.push(json!([base, more, from, to]));
+            steps.push(json!([base, skip, keep, more, from, to]));
             built.push(text);
         }
         property.sample(json!([steps]), expected.join(" "));

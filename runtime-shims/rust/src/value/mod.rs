@@ -9,6 +9,7 @@ mod dict;
 mod record;
 mod sequence;
 mod string;
+mod text_buffer;
 
 use std::cell::Ref;
 use std::fmt;
@@ -24,7 +25,8 @@ pub use closure::{Closure, Variable};
 pub use dict::Dict;
 pub use record::{Record, Shape};
 pub use sequence::Sequence;
-pub use string::{Short, TextBuffer};
+pub use string::Short;
+pub use text_buffer::TextBuffer;
 
 #[derive(Clone, Default)]
 pub enum Value {

@@ -1,15 +1,11 @@
-//! Strings: short ones inline, longer ones as the start of a shared buffer that grows in place.
+//! Strings: short ones inline, longer ones as the start of a shared buffer.
 
-use std::cell::{Ref, RefCell, RefMut};
 use std::cmp::Ordering;
 use std::ops::Range;
-use std::rc::Rc;
 
-use super::{Value, View};
+use super::text_buffer::{count_code_points, skip_code_points};
+use super::{TextBuffer, Value, View};
 use crate::{Fault, heap, limits};
-
-/// The index of a buffer holds the offset of one code point in this many.
-const STRIDE: usize = 32;
 
 /// Valid UTF-8, padded with zeros.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,150 +79,12 @@ impl Short {
     }
 }
 
-/// Every string that shares a buffer is a prefix of it, so one index serves them all.
-pub struct TextBuffer(RefCell<Contents>);
-
-struct Contents {
-    text: String,
-    code_points: u32,
-    /// The text is ASCII at least this far.
-    ascii: u32,
-    index: RefCell<Option<Box<Index>>>,
-}
-
-/// Where code points start, as far as has been asked.
-struct Index {
-    /// The offsets of code points 0, `STRIDE`, 2 × `STRIDE` and so on.
-    marks: Vec<u32>,
-    /// The last position asked for and its offset, from which a walk takes its next step.
-    cursor: (usize, usize),
-}
-
-impl Index {
-    /// Makes the marks reach the code point at `position`, which is at most the length.
-    fn extend(&mut self, utf8: &[u8], position: usize) {
-        while self.marks.len() <= position / STRIDE {
-            let last = self.marks[self.marks.len() - 1] as usize;
-            self.marks.push(skip_code_points(utf8, last, STRIDE) as u32);
-        }
-    }
-}
-
-impl Contents {
-    #[inline]
-    fn code_points_before(&self, offset: usize) -> usize {
-        if offset <= self.ascii as usize {
-            offset
-        } else if offset == self.text.len() {
-            self.code_points as usize
-        } else {
-            self.look_up_position(offset)
-        }
-    }
-
-    #[inline]
-    fn offset_of(&self, position: usize) -> usize {
-        if position <= self.ascii as usize {
-            position
-        } else if position >= self.code_points as usize {
-            self.text.len()
-        } else {
-            self.look_up_offset(position)
-        }
-    }
-
-    fn look_up_position(&self, offset: usize) -> usize {
-        let utf8 = self.text.as_bytes();
-        if offset < STRIDE {
-            return count_code_points(&utf8[..offset]);
-        }
-        let mut index = self.index();
-        index.extend(utf8, offset.min(self.code_points as usize));
-        let mark = index.marks.partition_point(|&mark| mark as usize <= offset) - 1;
-        mark * STRIDE + count_code_points(&utf8[index.marks[mark] as usize..offset])
-    }
-
-    fn look_up_offset(&self, position: usize) -> usize {
-        let utf8 = self.text.as_bytes();
-        if position < STRIDE {
-            return skip_code_points(utf8, 0, position);
-        }
-        let mut index = self.index();
-        let (mut known, mut offset) = index.cursor;
-        if position.wrapping_sub(known) > position % STRIDE + 1 {
-            index.extend(utf8, position);
-            (known, offset) =
-                (position - position % STRIDE, index.marks[position / STRIDE] as usize);
-        }
-        index.cursor = (position, skip_code_points(utf8, offset, position - known));
-        index.cursor.1
-    }
-
-    fn index(&self) -> RefMut<'_, Index> {
-        RefMut::map(self.index.borrow_mut(), |index| {
-            &mut **index.get_or_insert_with(|| Box::new(Index { marks: vec![0], cursor: (0, 0) }))
-        })
-    }
-
-    fn push(&mut self, more: &str) -> Result<(), Fault> {
-        let (length, capacity) = (self.text.len(), self.text.capacity());
-        if length + more.len() > capacity {
-            let grown = heap::grown_capacity(capacity, length + more.len(), limits::MAX_BYTES, 1)?;
-            self.text.reserve_exact(grown - length);
-            heap::charge(self.text.capacity() - capacity);
-        }
-        self.text.push_str(more);
-        self.count_from(length);
-        Ok(())
-    }
-
-    /// Takes account of the text from `start` on, which is new.
-    #[inline]
-    fn count_from(&mut self, start: usize) {
-        let added = &self.text[start..];
-        if !added.is_ascii() {
-            self.code_points += added.chars().count() as u32;
-            return;
-        }
-        self.code_points += added.len() as u32;
-        if self.ascii as usize == start {
-            self.ascii = self.text.len() as u32;
-        }
-    }
-}
-
-impl Drop for TextBuffer {
-    fn drop(&mut self) {
-        heap::refund(heap::shared_size::<Self>() + self.0.get_mut().text.capacity());
-    }
-}
-
-#[inline]
-fn starts_code_point(byte: u8) -> bool {
-    byte & 0xC0 != 0x80
-}
-
-fn count_code_points(utf8: &[u8]) -> usize {
-    utf8.iter().filter(|&&byte| starts_code_point(byte)).count()
-}
-
-/// The offset `count` code points after `start`, or the end.
-fn skip_code_points(utf8: &[u8], start: usize, count: usize) -> usize {
-    (start..utf8.len())
-        .filter(|&offset| starts_code_point(utf8[offset]))
-        .nth(count)
-        .unwrap_or(utf8.len())
-}
-
 impl From<String> for Value {
     fn from(text: String) -> Self {
         if text.len() <= Short::CAPACITY {
             return Self::Short(Short::new(text.as_bytes()));
         }
-        heap::charge(heap::shared_size::<TextBuffer>() + text.capacity());
-        let mut contents = Contents { text, code_points: 0, ascii: 0, index: RefCell::default() };
-        contents.count_from(0);
-        Self::Text(contents.text.len() as u32, Rc::new(TextBuffer(RefCell::new(contents))))
+        Self::Text(text.len() as u32, TextBuffer::new(text))
     }
 }
 
@@ -245,9 +103,7 @@ impl Value {
     pub fn text(&self) -> View<'_, str> {
         match self {
             Self::Short(short) => View::Plain(short.as_str()),
-            Self::Text(length, buffer) => View::Shared(Ref::map(buffer.0.borrow(), |contents| {
-                &contents.text[..*length as usize]
-            })),
+            Self::Text(length, buffer) => View::Shared(buffer.text(*length)),
             _ => View::Plain(""),
         }
     }
@@ -257,9 +113,7 @@ impl Value {
     pub fn utf8(&self) -> View<'_, [u8]> {
         match self {
             Self::Short(short) => View::Plain(short.as_bytes()),
-            Self::Text(length, buffer) => View::Shared(Ref::map(buffer.0.borrow(), |contents| {
-                &contents.text.as_bytes()[..*length as usize]
-            })),
+            Self::Text(length, buffer) => View::Shared(buffer.utf8(*length)),
             _ => View::Plain(&[]),
         }
     }
@@ -286,7 +140,7 @@ impl Value {
         match self {
             Self::Short(short) if short.is_ascii() => offset,
             Self::Short(short) => count_code_points(&short.bytes[..offset]),
-            Self::Text(_, buffer) => buffer.0.borrow().code_points_before(offset),
+            Self::Text(_, buffer) => buffer.code_points_before(offset),
             _ => 0,
         }
     }
@@ -297,7 +151,7 @@ impl Value {
         let offset = match self {
             Self::Short(short) if short.is_ascii() => position,
             Self::Short(short) => skip_code_points(short.as_bytes(), 0, position),
-            Self::Text(_, buffer) => buffer.0.borrow().offset_of(position),
+            Self::Text(_, buffer) => buffer.offset_of(position),
             _ => 0,
         };
         offset.min(self.utf8_len())
@@ -306,12 +160,12 @@ impl Value {
     /// The part of a string between two offsets, each of which starts a code point or is the end.
     #[inline]
     pub(crate) fn substring(&self, range: Range<usize>) -> Value {
-        if range.len() <= Short::CAPACITY {
-            Self::Short(Short::new(&self.utf8()[range]))
-        } else if range.len() == self.utf8_len() {
-            self.clone()
-        } else {
-            self.text()[range].to_owned().into()
+        match self {
+            Self::Text(length, _) if range.len() == *length as usize => self.clone(),
+            Self::Text(_, buffer) if range.len() > Short::CAPACITY => {
+                Self::Text(range.len() as u32, buffer.slice(range))
+            }
+            _ => Self::Short(Short::new(&self.utf8()[range])),
         }
     }
 
@@ -347,13 +201,10 @@ impl Value {
         if length > limits::MAX_BYTES {
             return Err(limits::too_many_bytes());
         }
-        // An open view of the same buffer, as when a string is added to itself, forces a copy.
         let more = other.text();
         if let Self::Text(end, buffer) = &self
-            && let Ok(mut contents) = buffer.0.try_borrow_mut()
-            && contents.text.len() == *end as usize
+            && buffer.extend(*end, &more)?
         {
-            contents.push(&more)?;
             return Ok(Self::Text(length as u32, buffer.clone()));
         }
         heap::reserve(length)?;
