@@ -44,7 +44,7 @@ fn builds(
     let table = Table::start(subject, &[&few, "MB", &many, "MB", "Time ratio"]);
     for target in ["bytecode", "go", "js"] {
         let small = build(bench, &small, target, true)?;
-        // Go's own compiler needs minutes for the large program.
+        // On the large program, Go's own compiler would take up most of the benchmark.
         let large = build(bench, &large, target, target != "go")?;
         let ratio = format!("{:.1}", large.seconds / small.seconds);
         table.row(target, [cells(small), cells(large)].as_flattened().iter().chain([&ratio]));
@@ -54,7 +54,7 @@ fn builds(
 
 fn build(bench: &Bench, program: &Program, target: &str, run_product: bool) -> Result<Cost> {
     let source = bench.write("main.howl", &program.source)?;
-    let product = source.with_file_name("product.hfbc");
+    let product = source.with_file_name("product");
     let build = howlframe("build").arg(source).args(&["--target", target, "-o"]).arg(&product);
     let [cost] = best_costs([&build], bench.runs(), |_| true)?;
     if run_product {
