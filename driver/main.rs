@@ -1,3 +1,5 @@
 //! The `howlframe` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    howlframe::main(std::env::args_os().skip(1).collect())
+}

@@ -1,0 +1,115 @@
+//! `inspect --caps`: the narrowest grant for each effect of a program, and for all of them.
+
+use howlframe_hfir::EffectSite;
+use howlframe_operations::{Family, Operation};
+use howlframe_runtime::{Grants, Url};
+use serde::Serialize;
+use std::collections::BTreeSet;
+use std::path::{self, PathBuf};
+
+const READ: &str = "filesystem:read=";
+const WRITE: &str = "filesystem:write=";
+
+#[derive(Serialize)]
+struct Needs {
+    capabilities: Vec<String>,
+    sites: BTreeSet<Site>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
+struct Site {
+    file: String,
+    line: u32,
+    column: u32,
+    operation: &'static str,
+    capability: String,
+}
+
+pub fn describe(effects: Vec<EffectSite>) -> String {
+    let sites = effects.into_iter().filter_map(|EffectSite { place, operation, arguments }| {
+        Some(Site {
+            file: place.file.to_string(),
+            line: place.line,
+            column: place.column,
+            operation: operation.name(),
+            capability: narrowest(operation, operation.describe().family?, &arguments),
+        })
+    });
+    let sites: BTreeSet<_> = sites.collect();
+    let capabilities = without_covered(sites.iter().map(|site| site.capability.clone()).collect());
+    serde_json::to_string_pretty(&Needs { capabilities, sites }).expect("a report is plain data")
+}
+
+/// The whole family is the answer wherever no scope can be proven, or spelt.
+fn narrowest(operation: Operation, family: Family, arguments: &[Option<String>]) -> String {
+    let subject = arguments.first().and_then(Option::as_deref);
+    let tree = |access| {
+        let path = subject.filter(|path| is_spellable(path)).unwrap_or("/");
+        Some(format!("{access}{}", escape(path)))
+    };
+    let scoped = match operation {
+        Operation::Env => subject
+            .filter(|name| is_spellable(name))
+            .map(|name| format!("environment:read={}", escape(name))),
+        Operation::ReadFile | Operation::ListDir | Operation::FileExists => tree(READ),
+        Operation::WriteFile | Operation::AppendFile | Operation::Mkdir | Operation::RemoveFile => {
+            tree(WRITE)
+        }
+        Operation::Exec => subject.and_then(|program| command(program, &arguments[1..])),
+        Operation::Fetch | Operation::HttpRequest => subject.and_then(request),
+        _ => None,
+    };
+    scoped.filter(|grant| Grants::parse(grant).is_ok()).unwrap_or_else(|| family.to_string())
+}
+
+/// A pattern for one argument refuses an option, so only `**` covers an unknown argument.
+fn command(program: &str, arguments: &[Option<String>]) -> Option<String> {
+    let path: PathBuf = match program.contains('/') {
+        true => path::absolute(program).ok()?,
+        false => which::which(program).ok()?,
+    };
+    let mut words = vec![escape(path.to_str().filter(|path| is_spellable(path))?)];
+    for argument in arguments {
+        match argument.as_deref() {
+            Some(text) if is_spellable(text) && text != "**" => words.push(escape(text)),
+            _ => {
+                words.push("**".to_owned());
+                break;
+            }
+        }
+    }
+    Some(format!("process:exec={}", words.join(" ")))
+}
+
+fn request(url: &str) -> Option<String> {
+    let url = Url::parse(url).ok()?;
+    let port = if url.has_own_port() { String::new() } else { format!(":{}", url.port) };
+    Some(format!("network:fetch={}{port}", url.host))
+}
+
+fn is_spellable(scope: &str) -> bool {
+    !scope.is_empty() && !scope.contains(char::is_control)
+}
+
+fn escape(scope: &str) -> String {
+    scope.replace('%', "%25").replace(',', "%2C").replace(' ', "%20")
+}
+
+/// Drops what a whole family or the root folder covers. Any other folder may hold a link that
+/// leads out of it, so it is not proven to cover the paths that start with it.
+fn without_covered(mut grants: BTreeSet<String>) -> Vec<String> {
+    let is_everywhere = |grants: &BTreeSet<String>, access| grants.contains(&format!("{access}/"));
+    if is_everywhere(&grants, READ) && is_everywhere(&grants, WRITE) {
+        grants.insert(Family::Filesystem.to_string());
+    }
+    let is_covered = |grant: &str| {
+        let by_root = |access| {
+            grant.strip_prefix(access).is_some_and(|path| path != "/")
+                && is_everywhere(&grants, access)
+        };
+        grant.split_once(':').is_some_and(|(family, _)| grants.contains(family))
+            || by_root(READ)
+            || by_root(WRITE)
+    };
+    grants.iter().filter(|grant| !is_covered(grant)).cloned().collect()
+}

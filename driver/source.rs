@@ -1,0 +1,88 @@
+//! Reading a program from a file or stdin, and the modules that it uses.
+
+use crate::failure::{self, Failure, Outcome};
+use howlframe_bytecode::MAGIC;
+use howlframe_syntax::MAX_FILE_BYTES;
+use std::cell::RefCell;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+const MAX_ARTIFACT_BYTES: u64 = 1 << 30;
+
+/// A program's root file.
+pub struct Source {
+    /// Nothing for stdin.
+    path: Option<PathBuf>,
+    /// At most one byte more than the limit for its kind, which is enough to refuse it.
+    pub bytes: Vec<u8>,
+    modules: RefCell<Vec<PathBuf>>,
+}
+
+impl Source {
+    /// Reads the file at `path`, or stdin for `-`.
+    pub fn read(path: &Path) -> Outcome<Self> {
+        let is_file = path != Path::new("-");
+        let bytes = match is_file {
+            true => File::open(path).and_then(read_bounded),
+            false => read_bounded(io::stdin().lock()),
+        };
+        Ok(Self {
+            path: is_file.then(|| path.to_owned()),
+            bytes: bytes.map_err(|error| Failure::io(format!("read {}", path.display()), error))?,
+            modules: RefCell::default(),
+        })
+    }
+
+    /// The name that errors give the file.
+    pub fn file_name(&self) -> String {
+        let name = self.path.as_deref().and_then(Path::file_name);
+        name.map_or("<stdin>".into(), |name| name.to_string_lossy().into_owned())
+    }
+
+    /// The name that products are given.
+    pub fn program_name(&self) -> String {
+        let name = self.path.as_deref().and_then(Path::file_stem);
+        name.map_or("program".into(), |name| name.to_string_lossy().into_owned())
+    }
+
+    /// The extension counts too, so that an artifact with a damaged start is reported as one.
+    pub fn is_artifact(&self) -> bool {
+        let extension = self.path.as_deref().and_then(Path::extension);
+        self.bytes.starts_with(&MAGIC[..])
+            || extension.is_some_and(|it| it == "hfbc" || it == "bin")
+    }
+
+    /// Every file that has been read for the program.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.path.iter().chain(self.modules.borrow().iter()).cloned().collect()
+    }
+}
+
+impl howlframe_hir::Loader for Source {
+    fn load(&self, path: &str) -> Result<Vec<u8>, String> {
+        let folder = self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        let path = folder.join(path);
+        let read = || {
+            // Opening a pipe or a device could wait for ever.
+            if !fs::metadata(&path)?.is_file() {
+                return Err(io::Error::other("it is not a regular file"));
+            }
+            read_bounded(File::open(&path)?)
+        };
+        let bytes = read().map_err(|error| failure::reason(&error))?;
+        self.modules.borrow_mut().push(path);
+        Ok(bytes)
+    }
+}
+
+fn read_bounded(reader: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut reader = reader.take(MAX_FILE_BYTES as u64 + 1);
+    reader.read_to_end(&mut bytes)?;
+    if reader.limit() == 0 && bytes.starts_with(&MAGIC[..]) {
+        reader.set_limit(MAX_ARTIFACT_BYTES - MAX_FILE_BYTES as u64);
+        reader.read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
+}
