@@ -87,6 +87,9 @@ func howlExchange(limit context.Context, request howlRequest, at howlSite) (resp
 		return response, err
 	}
 	defer answer.Body.Close()
+	if answer.StatusCode == http.StatusSwitchingProtocols {
+		return response, errors.ErrUnsupported
+	}
 	response = howlResponse{status: answer.StatusCode, headers: map[string]string{}}
 	for name, values := range answer.Header {
 		if name = howlLowerASCII(name); !slices.Contains(howlFramingHeaders, name) {

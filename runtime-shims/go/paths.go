@@ -18,15 +18,8 @@ var howlGrantsResolved bool
 // howlResolve gives an absolute path with forward slashes and no ".", ".." or link in it, but for a
 // last link that is kept. It gives "" for a path that is too long or whose links go round. deadEnd is
 // the first place that the walk treated as a folder though it is none: the kernel stops there.
-//
-// The first call resolves the paths of the grants, before the program can have changed any link.
 func howlResolve(path string, keepLastLink bool) (resolved, deadEnd string) {
-	if !howlGrantsResolved {
-		howlGrantsResolved = true
-		for index := range howlGrants {
-			howlResolveScope(&howlGrants[index])
-		}
-	}
+	howlResolveGrants()
 	// Unlike os.Getwd, this does not believe $PWD, which may hold links.
 	current, err := syscall.Getwd()
 	if len(path) > howlMaxPathBytes || err != nil && !filepath.IsAbs(path) {
@@ -62,6 +55,17 @@ func howlEnterPath(folder, path string, rest []string) (string, []string) {
 		folder = filepath.VolumeName(folder) + string(filepath.Separator)
 	}
 	return folder, append(strings.Split(path, "/"), rest...)
+}
+
+// howlResolveGrants resolves the paths of the grants, once. It comes before the first look at a path
+// and before the first child, so the program cannot have changed any link.
+func howlResolveGrants() {
+	if !howlGrantsResolved {
+		howlGrantsResolved = true
+		for index := range howlGrants {
+			howlResolveScope(&howlGrants[index])
+		}
+	}
 }
 
 func howlResolveScope(grant *howlGrant) {

@@ -39,6 +39,7 @@ func howlFrameExec(program howlValue, arguments []howlValue, at howlSite) howlBy
 
 func howlAllowedCommand(program howlValue, arguments []howlValue, at howlSite) *exec.Cmd {
 	unscoped := howlAdmitEffect("process:exec", at)
+	howlResolveGrants()
 	words := howlCommandLine(program, arguments, at)
 	path := howlLookUp(words[0])
 	if !unscoped {

@@ -75,6 +75,7 @@ func howlAbort(class, message string, at howlSite) {
 	howlEnding.Lock()
 	if howlChild != nil {
 		howlChild.Kill()
+		howlChild.Wait()
 	}
 	howlFlush()
 	place := howlRunning.sites[at]

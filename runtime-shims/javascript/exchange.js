@@ -71,6 +71,10 @@ export function howlNodeExchange({ url, method, body, headers }, signal, at) {
   }
   return new Promise((resolve, reject) => {
     outgoing.on("response", (answer) => {
+      if (answer.statusCode === 101) {
+        outgoing.destroy();
+        return;
+      }
       const received = Object.entries(answer.headersDistinct);
       resolve({
         status: Number(answer.statusCode),

@@ -40,17 +40,12 @@ export function howlProbe(ask) {
  * Gives an absolute path with forward slashes and no ".", ".." or link in it, but for a last link
  * that is kept. It is "" for a path that is too long or whose links go round. `deadEnd` is the first
  * place that the walk treated as a folder though it is none: the kernel stops there.
- *
- * The first call resolves the paths of the grants, before the program can have changed any link.
  * @param {string} text
  * @param {boolean} keepsLastLink
  */
 export function howlResolve(text, keepsLastLink) {
   const nowhere = { resolved: "", deadEnd: "" };
-  if (!howlGrantsResolved) {
-    howlGrantsResolved = true;
-    howlGrants.forEach(howlResolveScope);
-  }
+  howlResolveGrants();
   if (!howlInNode || Buffer.byteLength(text) > howlMaxPathBytes) return nowhere;
   const files = howlFileSystem();
   const { isAbsolute, join, parse, sep } = process.getBuiltinModule("node:path");
@@ -92,6 +87,16 @@ function howlLinkTarget(path) {
   const files = howlFileSystem();
   const isLink = howlProbe(() => files.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink());
   return isLink ? howlProbe(() => files.readlinkSync(path, "latin1")) : undefined;
+}
+
+/**
+ * Resolves the paths of the grants, once. It comes before the first look at a path and before the
+ * first child, so the program cannot have changed any link.
+ */
+export function howlResolveGrants() {
+  if (howlGrantsResolved) return;
+  howlGrantsResolved = true;
+  howlGrants.forEach(howlResolveScope);
 }
 
 /** @param {import("./grants.js").HowlGrant} grant */

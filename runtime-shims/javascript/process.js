@@ -6,7 +6,7 @@ import { howlAdmitEffect, howlCovered, howlRequire } from "./grants.js";
 import { howlReadChunk } from "./input.js";
 import { howlAdmitBytes, howlMaxBytes } from "./limits.js";
 import { howlFlush } from "./output.js";
-import { howlPathBytes, howlProbe, howlResolveScope } from "./paths.js";
+import { howlPathBytes, howlProbe, howlResolveGrants, howlResolveScope } from "./paths.js";
 import { howlCountBytes, howlStringOf, howlText } from "./string.js";
 import { howlErrorCode, howlFailure, howlFileSystem, howlInNode } from "./system.js";
 import { howlTextForm } from "./text_form.js";
@@ -33,6 +33,7 @@ export function howlFrameEnv(name, at) {
  */
 export function howlFrameExec(program, operands, at) {
   const isUnscoped = howlAdmitEffect("process:exec", at);
+  howlResolveGrants();
   const [name, ...rest] = howlCommandLine(program, operands, at);
   if (!howlInNode) throw howlFailure("exec failed", "BROWSER", at);
   const path = howlLookUp(name);

@@ -82,3 +82,23 @@ impl Grants {
 pub(crate) fn denied(family: Family) -> Fault {
     Fault::error(ErrorClass::CapabilityDenied, format!("capability denied: {family}"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_host_without_a_port_has_each_scheme_on_its_own_port_only() {
+        let grants = Grants::parse("network:fetch=a.invalid,network:fetch=b.invalid:443").unwrap();
+        for (url, is_allowed) in [
+            ("http://a.invalid", true),
+            ("https://a.invalid:443", true),
+            ("http://a.invalid:443", false),
+            ("https://sub.a.invalid", false),
+            ("https://b.invalid", true),
+            ("http://b.invalid", false),
+        ] {
+            assert_eq!(grants.require_url(&Url::parse(url).unwrap()).is_ok(), is_allowed, "{url}");
+        }
+    }
+}

@@ -80,6 +80,9 @@ fn exchange(agent: &Agent, request: &Request) -> Result<Response, Error> {
         false => agent.run(head.body(&**body)?),
     };
     let (head, body) = answer?.into_parts();
+    if head.status == http::StatusCode::SWITCHING_PROTOCOLS {
+        return Err(Error::ConnectionFailed);
+    }
     let names = head.headers.keys().filter(|name| !FRAMING_HEADERS.contains(&name.as_str()));
     let headers = names.map(|name| {
         let values = head.headers.get_all(name).iter();
