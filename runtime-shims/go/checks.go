@@ -90,6 +90,16 @@ func howlExpectKinds(value howlValue, kinds int64, what howlString, at howlSite)
 	return value
 }
 
+// howlPayload gives the payload of a handle to a T. The expectation is like "store_get expected store".
+func howlPayload[T any](value howlValue, expectation string, at howlSite) T {
+	if handle, ok := value.(*howlHandle); ok {
+		if payload, ok := handle.payload.(T); ok {
+			return payload
+		}
+	}
+	panic(howlMismatch{expectation, value, at})
+}
+
 // howlUncallable is a call of something that is not a function of that many arguments.
 type howlUncallable struct {
 	value howlValue

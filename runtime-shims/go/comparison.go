@@ -79,7 +79,7 @@ func howlEqualAt(left, right howlValue, depth int, at howlSite) bool {
 	case howlString:
 		other, ok := right.(howlString)
 		return ok && value.text == other.text
-	case nil, bool, howlBytes, *howlFunction:
+	case nil, bool, howlBytes, *howlFunction, *howlHandle:
 		return left == right
 	case howlList:
 		other, ok := right.(howlList)

@@ -67,6 +67,8 @@ func howlWriteItem(writer *howlWriter, value howlValue, depth int) {
 		howlWriteMembers(writer, value.shape().name, "{}", value.shape().fields, value.values(), depth)
 	case *howlFunction:
 		howlWrite(writer, "<function>")
+	case *howlHandle:
+		howlWrite(writer, "<"+value.name+">")
 	}
 }
 

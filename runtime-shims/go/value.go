@@ -5,7 +5,7 @@ package main
 import "slices"
 
 // howlValue holds nil, a bool, an int64, a float64, a howlString, howlBytes, a howlList, a
-// *howlArray, a *howlDict, a howlRecord or a *howlFunction.
+// *howlArray, a *howlDict, a howlRecord, a *howlFunction or a *howlHandle.
 type howlValue = any
 
 type howlBytes string
@@ -37,6 +37,13 @@ type howlShape struct {
 type howlFunction struct {
 	arity int
 	code  any
+}
+
+// howlHandle is a thing of the host's that a program can hold but not look into. It equals only
+// itself. Its name is what type_of gives, and each name has a payload type of its own.
+type howlHandle struct {
+	name    string
+	payload any
 }
 
 // howlItems gives the items of a list or an array, which the caller must not change.
@@ -83,13 +90,18 @@ func howlKind(value howlValue) (bit int64, name string) {
 		return 1 << 8, "dict"
 	case *howlFunction:
 		return 1 << 10, "function"
+	case *howlHandle:
+		return 1 << 11, "handle"
 	}
 	return 1 << 9, "struct"
 }
 
 func howlTypeName(value howlValue) string {
-	if record, ok := value.(howlRecord); ok {
-		return record.shape().name
+	switch value := value.(type) {
+	case howlRecord:
+		return value.shape().name
+	case *howlHandle:
+		return value.name
 	}
 	_, name := howlKind(value)
 	return name

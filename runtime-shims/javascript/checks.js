@@ -6,6 +6,7 @@ import {
   HowlDict,
   HowlFloat,
   HowlFunction,
+  HowlHandle,
   HowlList,
   HowlRecord,
   howlIntOf,
@@ -126,6 +127,18 @@ export function howlExpectKey(value, what, at) {
 export function howlExpectKinds(value, kinds, what, at) {
   if (howlHasKind(value, kinds)) return value;
   throw howlMismatch(howlText(what), value, at);
+}
+
+/**
+ * The payload of a handle of the type `name`, for the function `caller`.
+ * @param {HowlValue} value
+ * @param {string} name
+ * @param {string} caller
+ * @param {number} at
+ */
+export function howlPayload(value, name, caller, at) {
+  if (value instanceof HowlHandle && value.name === name) return value.payload;
+  throw howlMismatch(`${caller} expected ${name}`, value, at);
 }
 
 /**

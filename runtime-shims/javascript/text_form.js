@@ -3,7 +3,16 @@
 import { howlAdmitBytes, howlAdmitNesting, howlMaxNesting } from "./limits.js";
 import { HowlWide, howlCountBytes } from "./string.js";
 import { howlDecodeText } from "./utf8.js";
-import { HowlBytes, HowlDict, HowlFloat, HowlFunction, HowlRecord, howlItems, howlSortedKeys } from "./value.js";
+import {
+  HowlBytes,
+  HowlDict,
+  HowlFloat,
+  HowlFunction,
+  HowlHandle,
+  HowlRecord,
+  howlItems,
+  howlSortedKeys,
+} from "./value.js";
 
 /** @typedef {import("./value.js").HowlValue} HowlValue */
 
@@ -88,6 +97,8 @@ export function howlWriteItem(writer, value, depth) {
     writer.write(String(howlDecodeText(value.data, writer.at)));
   } else if (value instanceof HowlFunction) {
     writer.write("<function>");
+  } else if (value instanceof HowlHandle) {
+    writer.write(`<${value.name}>`);
   } else {
     howlWriteMembers(writer, "[", "]", null, howlItems(value) ?? [], depth);
   }

@@ -12,7 +12,7 @@ import { HowlWide, howlCompareText, howlHasSurrogate } from "./string.js";
 /**
  * An array is a plain Array.
  * @typedef {null | boolean | HowlInt | HowlFloat | HowlString | HowlBytes | HowlList | HowlArray
- *   | HowlDict | HowlRecord | HowlFunction} HowlValue
+ *   | HowlDict | HowlRecord | HowlFunction | HowlHandle} HowlValue
  */
 
 /** @typedef {HowlValue[]} HowlArray */
@@ -74,6 +74,18 @@ export class HowlFunction {
   constructor(arity, code) {
     this.arity = arity;
     this.code = code;
+  }
+}
+
+/** A thing of the host's that a program can hold but not look into. It equals only itself. */
+export class HowlHandle {
+  /**
+   * @param {string} name What `type_of` gives.
+   * @param {unknown} payload
+   */
+  constructor(name, payload) {
+    this.name = name;
+    this.payload = payload;
   }
 }
 
@@ -145,6 +157,7 @@ export function howlKind(value) {
   if (Array.isArray(value)) return 7;
   if (value instanceof HowlRecord) return 9;
   if (value instanceof HowlFunction) return 10;
+  if (value instanceof HowlHandle) return 11;
   return value instanceof HowlWide ? 4 : 5;
 }
 
@@ -155,5 +168,6 @@ const howlKindNames = "nil bool int float string bytes list array dict struct fu
  * @returns {string}
  */
 export function howlTypeName(value) {
+  if (value instanceof HowlHandle) return value.name;
   return value instanceof HowlRecord ? value.shape().name : howlKindNames[howlKind(value)];
 }

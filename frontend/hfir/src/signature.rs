@@ -9,8 +9,10 @@ impl Program {
     pub fn operand_type(&self, kind: InstructionKind, index: usize, count: usize) -> Option<Type> {
         use InstructionKind::*;
         Some(match kind {
-            Primitive(operation) => match operation.operand(index).kinds {
-                kinds if kinds.is_single() && kinds != Kinds::STRUCT => Type::of(kinds),
+            Primitive(operation) => match operation.operand(index) {
+                operand if operand.is_checked_first() && operand.kinds != Kinds::STRUCT => {
+                    Type::of(operand.kinds)
+                }
                 _ => Type::ANY,
             },
             Call(function) | MakeClosure(function) => {

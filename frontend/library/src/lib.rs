@@ -11,6 +11,8 @@
 //!   gathers the remaining arguments in a list.
 //! - A type is a name, a quoted set of names, or `key`. Parameter types are enforced on entry.
 //!   Callers trust the return type, so it has to be true.
+//! - A parameter of type `handle` is named for its type, as in `(store handle)`. It is left to the
+//!   primitive that opens the handle to check it.
 
 macro_rules! sources {
     ($($topic:literal),* $(,)?) => {

@@ -12,7 +12,7 @@ impl Builder<'_, '_> {
             let (operand, what) = (operation.operand(index), || operation.expectation(index));
             match operand.kinds {
                 _ if operand.key => self.key(value, what),
-                kinds if kinds.is_single() => self.check(value, kinds, what),
+                kinds if operand.is_checked_first() => self.check(value, kinds, what),
                 _ => value,
             }
         });

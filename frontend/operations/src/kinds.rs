@@ -7,8 +7,9 @@ use std::ops::{BitAnd, BitOr, Sub};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Kinds(u16);
 
-const NAMES: [&str; 11] = [
+const NAMES: [&str; 12] = [
     "nil", "bool", "int", "float", "string", "bytes", "list", "array", "dict", "struct", "function",
+    "handle",
 ];
 
 impl Kinds {
@@ -24,6 +25,8 @@ impl Kinds {
     pub const DICT: Self = Self(1 << 8);
     pub const STRUCT: Self = Self(1 << 9);
     pub const FUNCTION: Self = Self(1 << 10);
+    /// A store, a request, an element or an event. Only the value itself tells which.
+    pub const HANDLE: Self = Self(1 << 11);
     pub const ANY: Self = Self((1 << NAMES.len()) - 1);
     pub const NUMBER: Self = Self::INT.union(Self::FLOAT);
     pub const SEQUENCE: Self = Self::LIST.union(Self::ARRAY);

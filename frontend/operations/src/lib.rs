@@ -47,7 +47,8 @@ pub struct Description {
 pub struct Operand {
     pub role: &'static str,
     /// With a single kind, HFIR checks the value first and the primitive gets just that kind. With
-    /// several, the primitive gets any value and raises the `TYPE_ERROR` itself.
+    /// several, or with `handle`, the primitive gets any value and raises the `TYPE_ERROR` itself.
+    /// A handle's role is the name of its type, as in `store: handle`.
     pub kinds: Kinds,
     /// `key`: a string, for which nil, a bool or a number stands as its text form.
     pub key: bool,
@@ -104,12 +105,18 @@ impl Operation {
         match self.describe().expected {
             Some(text) => text.to_owned(),
             None if operand.key => format!("{name} expected string key"),
+            None if operand.kinds == Kinds::HANDLE => format!("{name} expected {}", operand.role),
             None => format!("{name} expected {}", operand.accepted()),
         }
     }
 }
 
 impl Operand {
+    /// Whether HFIR checks the value before the primitive gets it.
+    pub fn is_checked_first(&self) -> bool {
+        self.kinds.is_single() && self.kinds != Kinds::HANDLE
+    }
+
     /// The kinds that a call may pass, counting those that are converted on the way in.
     pub fn accepted(&self) -> Kinds {
         match self.kinds {

@@ -14,4 +14,6 @@ pub use fault::{Fault, FaultKind};
 pub use grants::{GrantError, Grants};
 pub use host::{Host, Settings, depth_exceeded};
 pub use http::Url;
-pub use value::{Bytes, Closure, Dict, Record, Sequence, Shape, Short, TextBuffer, Value, Variable, View};
+pub use value::{
+    Bytes, Closure, Dict, Handle, Record, Sequence, Shape, Short, TextBuffer, Value, Variable, View,
+};

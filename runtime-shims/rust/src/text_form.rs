@@ -65,6 +65,7 @@ impl Writer<'_> {
             Value::Short(_) | Value::Text(..) => self.push(&value.utf8()),
             Value::Bytes(_) => self.push(&Value::from_utf8_lossy(value.octets())?.utf8()),
             Value::Function(_) => self.push(b"<function>"),
+            Value::Handle(_) => self.push(format!("<{}>", value.type_name()).as_bytes()),
             Value::List(..) | Value::Array(_) => self.sequence(&value.items(), depth),
             Value::Dict(dict) => {
                 let entries = dict.sorted_entries();

@@ -74,7 +74,7 @@ impl Resolver<'_> {
         for (parameter, &variable) in header.parameters.iter().zip(variables) {
             let at = At(parameter.name.span);
             let checked = match self.notes.hints[variable].map_or(Kinds::ANY, |hint| hint.kinds) {
-                Kinds::ANY => continue,
+                Kinds::ANY | Kinds::HANDLE => continue,
                 Kinds::KEY => at.key(&header.name.text, at.variable(variable)),
                 kinds => at.expect(&header.name.text, kinds, at.variable(variable)),
             };

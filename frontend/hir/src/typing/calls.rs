@@ -67,6 +67,9 @@ impl Checker<'_> {
                 let (name, wanted) = (&function.name, self.describe(hint));
                 let what = match hint.kinds {
                     Kinds::KEY => format!("{name} expected string key"),
+                    Kinds::HANDLE => {
+                        format!("{name} expected {}", self.program.variables[parameter].name)
+                    }
                     _ if library => format!("{name} expected {wanted}"),
                     _ => {
                         let parameter = &self.program.variables[parameter].name;

@@ -58,6 +58,7 @@ fn equal_at(left: &Value, right: &Value, depth: usize) -> Result<bool, Fault> {
             equal_items(&left.values(), &right.values(), depth)
         }
         (Value::Function(left), Value::Function(right)) => Ok(Rc::ptr_eq(left, right)),
+        (Value::Handle(left), Value::Handle(right)) => Ok(Rc::ptr_eq(left, right)),
         _ => Ok(scalar_order(left, right) == Some(Ordering::Equal)),
     }
 }

@@ -6,6 +6,7 @@
 mod bytes;
 mod closure;
 mod dict;
+mod handle;
 mod record;
 mod sequence;
 mod string;
@@ -23,6 +24,7 @@ use crate::heap::Container;
 pub use bytes::Bytes;
 pub use closure::{Closure, Variable};
 pub use dict::Dict;
+pub use handle::Handle;
 pub use record::{Record, Shape};
 pub use sequence::Sequence;
 pub use string::Short;
@@ -46,6 +48,7 @@ pub enum Value {
     Dict(Rc<Dict>),
     Record(Rc<Record>),
     Function(Rc<Closure>),
+    Handle(Rc<Handle>),
     /// A variable shared with a closure. It never reaches a primitive.
     Cell(Rc<Variable>),
 }
@@ -67,6 +70,7 @@ impl Value {
             Self::Dict(_) => Kinds::DICT,
             Self::Record(_) => Kinds::STRUCT,
             Self::Function(_) => Kinds::FUNCTION,
+            Self::Handle(_) => Kinds::HANDLE,
             Self::Cell(_) => Kinds::NEVER,
         }
     }
@@ -81,6 +85,7 @@ impl Value {
     pub fn type_name(&self) -> &str {
         match self {
             Self::Record(record) => &record.shape().name,
+            Self::Handle(handle) => handle.name,
             _ => self.kind().names().next().unwrap_or("cell"),
         }
     }
@@ -111,7 +116,8 @@ impl Value {
             | Self::Float(_)
             | Self::Short(_)
             | Self::Text(..)
-            | Self::Bytes(_) => None,
+            | Self::Bytes(_)
+            | Self::Handle(_) => None,
         }
     }
 }

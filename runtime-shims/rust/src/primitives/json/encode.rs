@@ -77,7 +77,7 @@ impl Encoder<'_, '_> {
                 let keys = record.shape().fields.iter().map(String::as_bytes);
                 self.object(keys.zip(record.values().iter()), depth)
             }
-            Value::Function(_) | Value::Cell(_) => {
+            Value::Function(_) | Value::Handle(_) | Value::Cell(_) => {
                 Err(Fault::mismatch("encode_json expected data", value))
             }
         }
