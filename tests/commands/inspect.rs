@@ -70,7 +70,7 @@ fn the_clock_is_read_at_run_time_by_one_instruction_each() {
     let before = std::time::UNIX_EPOCH.elapsed().unwrap().as_secs();
     project.run("build a.howl").prints("");
     let listing = project.run("inspect a.hfbc --bytecode").stdout;
-    for operation in ["time_now", "sleep"] {
+    for operation in ["TimeNow", "Sleep"] {
         assert_eq!(listing.matches(operation).count(), 1, "{listing}");
     }
     let numbers = listing.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse::<u64>);
