@@ -7,6 +7,12 @@ use signal_hook::consts::SIGINT;
 use std::fs::File;
 use std::io::Read;
 use std::os::unix::process::ExitStatusExt;
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+/// Long enough for any machine, so that only a fault ends a wait.
+const PATIENCE: Duration = Duration::from_mins(3);
 
 /// Starts a child and a grandchild that hold the pipe `alive` open for an hour.
 const PARENT: &str = r#";! allow: process
@@ -28,9 +34,16 @@ fn outlive(
 ) -> std::process::Output {
     let command = project.howlframe(line).env("TMPDIR", project.path("."));
     let handle = isolated(command).stdout_capture().stderr_capture().start().unwrap();
-    let mut alive = File::open(project.path("alive")).unwrap();
+    let (pipe, (sender, events)) = (project.path("alive"), mpsc::channel());
+    thread::spawn(move || {
+        let mut alive = File::open(pipe).unwrap();
+        sender.send(()).unwrap();
+        alive.read_to_end(&mut Vec::new()).unwrap();
+        sender.send(()).unwrap();
+    });
+    events.recv_timeout(PATIENCE).expect("the descendants start");
     meanwhile(&handle);
-    alive.read_to_end(&mut Vec::new()).unwrap();
+    events.recv_timeout(PATIENCE).expect("the descendants end");
     handle.into_output().unwrap()
 }
 
