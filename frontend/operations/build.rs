@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use std::{env, fs, path::Path};
 
-const TABLES: [&str; 5] = ["checks", "numbers", "strings", "collections", "effects"];
+const TABLES: [&str; 6] = ["checks", "numbers", "strings", "collections", "effects", "optimised"];
 
 fn main() {
     println!("cargo::rerun-if-changed=table");

@@ -86,7 +86,7 @@ func howlEqualAt(left, right howlValue, depth int, at howlSite) bool {
 		return ok && howlEqualItems(value.items, other.items, depth, at)
 	case *howlArray:
 		other, ok := right.(*howlArray)
-		return ok && howlEqualItems(value.items, other.items, depth, at)
+		return ok && howlEqualItems(howlArrayItems(value), howlArrayItems(other), depth, at)
 	case *howlDict:
 		other, ok := right.(*howlDict)
 		return ok && howlEqualDicts(value, other, depth, at)

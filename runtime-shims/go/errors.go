@@ -2,6 +2,8 @@
 
 package main
 
+import "strings"
+
 // howlSite is an index into the program's table of source positions.
 type howlSite int32
 
@@ -18,7 +20,7 @@ type howlError struct {
 
 func (raised howlError) describe() howlError { return raised }
 
-// howlMismatch is the TYPE_ERROR "expectation, got TYPE".
+// howlMismatch is the TYPE_ERROR "expectation, got TYPE", or expectation with the type for its {}.
 type howlMismatch struct {
 	expectation string
 	value       howlValue
@@ -26,7 +28,11 @@ type howlMismatch struct {
 }
 
 func (raised howlMismatch) describe() howlError {
-	return howlError{"TYPE_ERROR", raised.expectation + ", got " + howlTypeName(raised.value), raised.at}
+	before, after, placed := strings.Cut(raised.expectation, "{}")
+	if !placed {
+		before += ", got "
+	}
+	return howlError{"TYPE_ERROR", before + howlTypeName(raised.value) + after, raised.at}
 }
 
 // howlMismatchedPair is the TYPE_ERROR "expectation, got TYPE and TYPE".

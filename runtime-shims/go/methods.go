@@ -7,7 +7,7 @@ func howlMethodSize(receiver howlValue, at howlSite) int64 {
 	case howlList:
 		return int64(len(receiver.items))
 	case *howlArray:
-		return int64(len(receiver.items))
+		return howlArrayLength(receiver)
 	case howlBytes:
 		return int64(len(receiver))
 	case *howlDict:
@@ -23,7 +23,7 @@ func howlMethodGet(receiver, key howlValue, at howlSite) howlValue {
 	case *howlArray:
 		return howlArrayGet(receiver, howlStrictIndex(key, at), at)
 	case howlList:
-		return howlArrayGet(&howlArray{receiver.items}, howlStrictIndex(key, at), at)
+		return howlListAt(receiver, howlStrictIndex(key, at), at)
 	case howlBytes:
 		index := howlStrictIndex(key, at)
 		howlCheckBounds("get", index, len(receiver), at)

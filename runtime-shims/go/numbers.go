@@ -197,6 +197,16 @@ func howlIntIncrement(value int64) int64 {
 	return value + 1
 }
 
+func howlSmallAdd(left, right int64) int64 { return left + right }
+
+func howlSmallSubtract(left, right int64) int64 { return left - right }
+
+func howlSmallMultiply(left, right int64) int64 { return left * right }
+
+func howlSmallDivide(left, right int64) int64 { return int64(uint64(left) / uint64(right)) }
+
+func howlSmallRemainder(left, right int64) int64 { return int64(uint64(left) % uint64(right)) }
+
 func howlRangeNext(current, stride, end int64) int64 {
 	next := current + stride
 	if (next < current) != (stride < 0) {

@@ -24,27 +24,31 @@ func howlNewList(values []howlValue) howlList {
 }
 
 func howlNewArray(values []howlValue) *howlArray {
-	return &howlArray{values}
+	return &howlArray{items: values}
 }
 
-func howlFill(items []howlValue, value howlValue) {
+func howlFill[T any](items []T, value T) []T {
 	for index := range items {
 		items[index] = value
 	}
+	return items
 }
 
-func howlArrayFill(count int64, value howlValue, at howlSite) *howlArray {
+// howlAdmitCount checks the count of an array_fill.
+func howlAdmitCount(count int64, at howlSite) {
 	if count < 0 {
 		panic(howlBadInt{"array_fill expected a count that is not negative", count, at})
 	}
 	howlAdmitItems(int(min(count, howlMaxItems+1)), at)
-	items := make([]howlValue, count)
-	howlFill(items, value)
-	return &howlArray{items}
+}
+
+func howlArrayFill(count int64, value howlValue, at howlSite) *howlArray {
+	howlAdmitCount(count, at)
+	return &howlArray{items: howlFill(make([]howlValue, count), value)}
 }
 
 func howlToArray(items howlValue, at howlSite) *howlArray {
-	return &howlArray{slices.Clone(howlSequence("to_array", items, at))}
+	return &howlArray{items: slices.Clone(howlSequence("to_array", items, at))}
 }
 
 func howlAppend(target, value howlValue, at howlSite) howlValue {
@@ -78,7 +82,7 @@ func howlRelocate(items []howlValue, count int, at howlSite) []howlValue {
 	}
 	buffer := make([]howlValue, capacity)
 	copy(buffer, items)
-	howlFill(buffer[len(items):], howlVacant{})
+	howlFill[howlValue](buffer[len(items):], howlVacant{})
 	return buffer[:len(items)]
 }
 
@@ -103,7 +107,7 @@ func howlListLen(value howlValue, at howlSite) int64 {
 	case howlList:
 		return int64(len(value.items))
 	case *howlArray:
-		return int64(len(value.items))
+		return howlArrayLength(value)
 	case howlString:
 		return int64(len(value.text))
 	case howlBytes:
@@ -117,19 +121,23 @@ func howlListLength(list howlList) int64 {
 }
 
 func howlArrayLength(array *howlArray) int64 {
-	return int64(len(array.items))
+	return int64(len(array.items) + len(array.numbers) + len(array.bools))
 }
 
 func howlListGet(source howlValue, index int64, at howlSite) howlValue {
-	if items, ok := howlItems(source); ok {
-		return howlListItem(howlList{items}, index)
-	}
-	data, ok := source.(howlBytes)
-	if !ok {
+	switch source := source.(type) {
+	case howlList:
+		return howlListItem(source, index)
+	case *howlArray:
+		if uint64(index) < uint64(howlArrayLength(source)) {
+			return howlArrayGet(source, index, at)
+		}
+	case howlBytes:
+		if uint64(index) < uint64(len(source)) {
+			return int64(source[index])
+		}
+	default:
 		panic(howlMismatch{"list_get expected bytes, list or array", source, at})
-	}
-	if uint64(index) < uint64(len(data)) {
-		return int64(data[index])
 	}
 	return howlString{}
 }
@@ -142,6 +150,10 @@ func howlListItem(list howlList, index int64) howlValue {
 }
 
 func howlSequenceSlice(source howlValue, from, to int64, at howlSite) howlList {
+	if array, ok := source.(*howlArray); ok && array.packing != 0 {
+		to = min(max(to, 0), howlArrayLength(array))
+		return howlList{howlUnpack(array, min(max(from, 0), to), to)}
+	}
 	items := howlSequence("sequence_slice", source, at)
 	to = min(max(to, 0), int64(len(items)))
 	part := items[min(max(from, 0), to):to]
@@ -171,32 +183,60 @@ func howlCheckBounds(access string, index int64, length int, at howlSite) {
 	}
 }
 
+func howlListAt(list howlList, index int64, at howlSite) howlValue {
+	howlCheckBounds("get", index, len(list.items), at)
+	return list.items[index]
+}
+
 func howlArrayGet(array *howlArray, index int64, at howlSite) howlValue {
-	howlCheckBounds("get", index, len(array.items), at)
-	return array.items[index]
+	if uint64(index) < uint64(len(array.items)) {
+		return array.items[index]
+	}
+	return howlPackedGet(array, index, at)
 }
 
 func howlArraySet(array *howlArray, index int64, value howlValue, at howlSite) {
-	howlCheckBounds("set", index, len(array.items), at)
-	array.items[index] = value
+	if uint64(index) < uint64(len(array.items)) {
+		array.items[index] = value
+	} else {
+		howlPackedSet(array, index, value, at)
+	}
 }
 
 func howlArrayPush(array *howlArray, value howlValue, at howlSite) {
-	howlAdmitItems(len(array.items)+1, at)
-	array.items = append(array.items, value)
+	switch array.packing {
+	case 0:
+		howlPush(&array.items, value, at)
+	case howlBoolBit:
+		howlPush(&array.bools, value.(bool), at)
+	default:
+		howlPush(&array.numbers, howlBits(value), at)
+	}
+}
+
+func howlPush[T any](items *[]T, value T, at howlSite) {
+	howlAdmitItems(len(*items)+1, at)
+	*items = append(*items, value)
 }
 
 func howlArrayPop(array *howlArray) howlValue {
-	last := len(array.items) - 1
+	last := howlArrayLength(array) - 1
 	if last < 0 {
 		return nil
 	}
-	value := array.items[last]
-	array.items[last] = nil
-	array.items = array.items[:last]
+	value := howlArrayGet(array, last, 0)
+	switch array.packing {
+	case 0:
+		array.items[last] = nil
+		array.items = array.items[:last]
+	case howlBoolBit:
+		array.bools = array.bools[:last]
+	default:
+		array.numbers = array.numbers[:last]
+	}
 	return value
 }
 
 func howlArrayClear(array *howlArray) {
-	array.items = nil
+	*array = howlArray{packing: array.packing}
 }

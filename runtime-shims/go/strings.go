@@ -11,6 +11,14 @@ import (
 
 func howlStringEqual(left, right howlString) bool { return left.text == right.text }
 
+func howlStringLess(left, right howlString) bool { return left.text < right.text }
+
+func howlStringLessEqual(left, right howlString) bool { return left.text <= right.text }
+
+func howlStringGreater(left, right howlString) bool { return left.text > right.text }
+
+func howlStringGreaterEqual(left, right howlString) bool { return left.text >= right.text }
+
 func howlStrLen(text howlString) int64 { return int64(howlCodePoints(text)) }
 
 func howlStringSlice(text howlString, from, to int64) howlString {
@@ -26,6 +34,22 @@ func howlStringSlice(text howlString, from, to int64) howlString {
 	}
 	start := howlOffsetOf(text, int(from))
 	return howlCountedString(text.text[start:howlOffsetOf(text, int(to))], int(to-from))
+}
+
+func howlStringCharacter(text howlString, index int64) howlString {
+	return howlStringSlice(text, index, index+1)
+}
+
+func howlCodePointAt(text howlString, index int64) int64 {
+	if text.info == nil || index < int64(text.info.ascii) {
+		return int64(text.text[index])
+	}
+	return howlDecodeAt(text, index)
+}
+
+func howlDecodeAt(text howlString, index int64) int64 {
+	code, _ := utf8.DecodeRuneInString(text.text[howlOffsetOf(text, int(index)):])
+	return int64(code)
 }
 
 // howlCharacters holds each ASCII character as a value, because boxing a string allocates.

@@ -59,7 +59,7 @@ func howlWriteItem(writer *howlWriter, value howlValue, depth int) {
 	case howlList:
 		howlWriteSequence(writer, value.items, depth)
 	case *howlArray:
-		howlWriteSequence(writer, value.items, depth)
+		howlWriteSequence(writer, howlArrayItems(value), depth)
 	case *howlDict:
 		keys, values := howlSortedMembers(value)
 		howlWriteMembers(writer, "map", "[]", keys, values, depth)

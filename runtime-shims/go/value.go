@@ -13,7 +13,15 @@ type howlBytes string
 // howlList is immutable. Lists may share a buffer, whose unclaimed slots hold howlVacant.
 type howlList struct{ items []howlValue }
 
-type howlArray struct{ items []howlValue }
+// howlArray has its items in one of its slices, which packing chooses.
+type howlArray struct {
+	items []howlValue
+	// numbers holds ints, or the bits of floats.
+	numbers []int64
+	bools   []bool
+	// packing is the bit of the kind of a packed array's items, and otherwise 0.
+	packing int64
+}
 
 type howlDict struct {
 	entries map[string]howlValue
@@ -52,7 +60,7 @@ func howlItems(value howlValue) (items []howlValue, ok bool) {
 	case howlList:
 		return value.items, true
 	case *howlArray:
-		return value.items, true
+		return howlArrayItems(value), true
 	}
 	return nil, false
 }

@@ -2,6 +2,7 @@
 
 import { howlAdmitNesting } from "./limits.js";
 import { howlUnlikeOperands } from "./numbers.js";
+import { howlAsList } from "./sequences.js";
 import { HowlWide, howlCompareText, howlText } from "./string.js";
 import {
   HowlBytes,
@@ -110,9 +111,7 @@ function howlEqualAt(left, right, depth, at) {
   if (left instanceof HowlList)
     return right instanceof HowlList && howlEqualLists(left, right, depth, at);
   if (Array.isArray(left))
-    return (
-      Array.isArray(right) && howlEqualLists(new HowlList(left), new HowlList(right), depth, at)
-    );
+    return Array.isArray(right) && howlEqualLists(howlAsList(left), howlAsList(right), depth, at);
   if (left instanceof HowlDict)
     return right instanceof HowlDict && howlEqualDicts(left, right, depth, at);
   if (left instanceof HowlWide) return right instanceof HowlWide && left.text === right.text;

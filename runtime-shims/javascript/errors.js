@@ -20,13 +20,14 @@ export class HowlError {
 }
 
 /**
- * The TYPE_ERROR "expectation, got TYPE".
+ * The TYPE_ERROR "expectation, got TYPE", or the expectation with the type for its `{}`.
  * @param {string} expectation
  * @param {HowlValue} value
  * @param {number} at
  */
 export function howlMismatch(expectation, value, at) {
-  return new HowlError("TYPE_ERROR", `${expectation}, got ${howlTypeName(value)}`, at);
+  const [before, after] = expectation.includes("{}") ? expectation.split("{}") : [`${expectation}, got `, ""];
+  return new HowlError("TYPE_ERROR", before + howlTypeName(value) + after, at);
 }
 
 /**

@@ -105,9 +105,7 @@ export function howlIntFloorDivide(left, right, at) {
  */
 export function howlIntRemainder(left, right, at) {
   if (typeof left === "number" && typeof right === "number" && left >= 0 && right > 0) {
-    // On anything wider than 32 bits `%` calls the C library, which is slower than dividing.
-    if (left <= 0x7fffffff && right <= 0x7fffffff) return ((left | 0) % (right | 0)) | 0;
-    return left - Math.floor(left / right) * right;
+    return howlSmallRemainder(left, right);
   }
   return howlSignedRemainder(left, right, at);
 }
@@ -146,6 +144,24 @@ export function howlIntIncrement(value) {
   return typeof value === "number" && value < 9007199254740991
     ? value + 1
     : howlIntOf(BigInt(value) + 1n);
+}
+
+/**
+ * @param {number} left
+ * @param {number} right
+ */
+export function howlSmallDivide(left, right) {
+  return Math.floor(left / right);
+}
+
+/**
+ * @param {number} left
+ * @param {number} right
+ */
+export function howlSmallRemainder(left, right) {
+  // On anything wider than 32 bits `%` calls the C library, which is slower than dividing.
+  if (left <= 0x7fffffff && right <= 0x7fffffff) return ((left | 0) % (right | 0)) | 0;
+  return left - Math.floor(left / right) * right;
 }
 
 /**

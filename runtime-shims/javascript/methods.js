@@ -3,7 +3,7 @@
 import { howlExpectInt, howlExpectString } from "./checks.js";
 import { howlDictGet, howlMapSet } from "./dicts.js";
 import { HowlError } from "./errors.js";
-import { howlArrayGet, howlArraySet, howlInBounds } from "./sequences.js";
+import { howlArrayGet, howlArraySet, howlInBounds, howlListAt } from "./sequences.js";
 import { HowlBytes, HowlDict, HowlList, howlIsString, howlTypeName } from "./value.js";
 
 /** @import { HowlValue } from "./value.js" */
@@ -29,9 +29,7 @@ export function howlMethodSize(receiver, at) {
 export function howlMethodGet(receiver, key, at) {
   if (Array.isArray(receiver)) return howlArrayGet(receiver, howlStrictIndex(key, at), at);
   if (receiver instanceof HowlDict) return howlDictGet(receiver, howlStrictKey(key, at));
-  if (receiver instanceof HowlList) {
-    return receiver.items[howlInBounds("get", howlStrictIndex(key, at), receiver.length, at)];
-  }
+  if (receiver instanceof HowlList) return howlListAt(receiver, howlStrictIndex(key, at), at);
   if (receiver instanceof HowlBytes) {
     return receiver.data[howlInBounds("get", howlStrictIndex(key, at), receiver.data.length, at)];
   }

@@ -3,12 +3,36 @@
 import { HowlError, howlMismatch } from "./errors.js";
 import { howlAdmitItems } from "./limits.js";
 import { howlText, howlUtf8Length } from "./string.js";
-import { HowlBytes, HowlList, howlIsString } from "./value.js";
+import { HowlBytes, HowlFloat, HowlList, howlBoxed, howlIsString } from "./value.js";
 
-/** @import { HowlInt, HowlValue } from "./value.js" */
+/** @import { HowlArray, HowlInt, HowlValue } from "./value.js" */
 
 /** V8 makes an array that starts out longer than this a hash table. */
 const howlMaxPreallocated = 33554432;
+
+/**
+ * An array as a list that the caller must not keep.
+ * @param {HowlArray} array
+ */
+export function howlAsList(array) {
+  return new HowlList(howlBoxed(array, array));
+}
+
+/**
+ * @param {HowlArray} array
+ * @param {HowlValue} item As the array holds it.
+ */
+function howlTakeOut(array, item) {
+  return array.bareFloats ? new HowlFloat(Number(item)) : item;
+}
+
+/**
+ * @param {HowlArray} array
+ * @param {HowlValue} value
+ */
+function howlAsHeld(array, value) {
+  return array.bareFloats ? /** @type {HowlFloat} */ (value).value : value;
+}
 
 /**
  * An operand that must be a sequence, as a list that the caller must not keep.
@@ -18,7 +42,7 @@ const howlMaxPreallocated = 33554432;
  */
 function howlSequence(name, value, at) {
   if (value instanceof HowlList) return value;
-  if (Array.isArray(value)) return new HowlList(value);
+  if (Array.isArray(value)) return howlAsList(value);
   throw howlMismatch(`${name} expected list or array`, value, at);
 }
 
@@ -146,7 +170,7 @@ export function howlArrayLength(items) {
  */
 export function howlListGet(source, index, at) {
   if (source instanceof HowlList) return howlListItem(source, index);
-  if (Array.isArray(source)) return howlIsWithin(index, source.length) ? source[index] : "";
+  if (Array.isArray(source)) return howlIsWithin(index, source.length) ? howlTakeOut(source, source[index]) : "";
   if (source instanceof HowlBytes)
     return howlIsWithin(index, source.data.length) ? source.data[index] : "";
   throw howlMismatch("list_get expected bytes, list or array", source, at);
@@ -168,11 +192,13 @@ export function howlListItem(list, index) {
  * @param {number} at
  */
 export function howlSequenceSlice(source, from, to, at) {
+  if (Array.isArray(source)) {
+    return new HowlList(howlBoxed(source, source.slice(Math.max(Number(from), 0), Math.max(Number(to), 0))));
+  }
   const { items, length } = howlSequence("sequence_slice", source, at);
   const end = Math.min(Math.max(Number(to), 0), length);
   // A prefix shares its buffer, unless most of what it would keep alive is not its own.
-  if (source instanceof HowlList && from <= 0 && 2 * end > items.length)
-    return new HowlList(items, end);
+  if (from <= 0 && 2 * end > items.length) return new HowlList(items, end);
   return new HowlList(items.slice(Math.max(Number(from), 0), end));
 }
 
@@ -194,7 +220,7 @@ export function howlInBounds(access, index, length, at) {
  * @param {number} length
  * @param {number} at
  */
-function howlOutOfBounds(access, index, length, at) {
+export function howlOutOfBounds(access, index, length, at) {
   const message = `[core/array/oob_${access}] index ${index} is out of range for length ${length}`;
   return new HowlError("VALUE_ERROR", message, at);
 }
@@ -205,7 +231,16 @@ function howlOutOfBounds(access, index, length, at) {
  * @param {number} at
  */
 export function howlArrayGet(items, index, at) {
-  return items[howlInBounds("get", index, items.length, at)];
+  return howlTakeOut(items, items[howlInBounds("get", index, items.length, at)]);
+}
+
+/**
+ * @param {HowlList} list
+ * @param {HowlInt} index
+ * @param {number} at
+ */
+export function howlListAt(list, index, at) {
+  return list.items[howlInBounds("get", index, list.length, at)];
 }
 
 /**
@@ -215,7 +250,7 @@ export function howlArrayGet(items, index, at) {
  * @param {number} at
  */
 export function howlArraySet(items, index, value, at) {
-  items[howlInBounds("set", index, items.length, at)] = value;
+  items[howlInBounds("set", index, items.length, at)] = howlAsHeld(items, value);
 }
 
 /**
@@ -225,12 +260,12 @@ export function howlArraySet(items, index, value, at) {
  */
 export function howlArrayPush(items, value, at) {
   howlAdmitItems(items.length + 1, at);
-  items.push(value);
+  items.push(howlAsHeld(items, value));
 }
 
 /** @param {HowlValue[]} items */
 export function howlArrayPop(items) {
-  return items.pop() ?? null;
+  return items.length === 0 ? null : howlTakeOut(items, items.pop() ?? null);
 }
 
 /** @param {HowlValue[]} items */

@@ -4,6 +4,7 @@ import { HowlError, howlMismatch } from "./errors.js";
 import { howlAdmitBytes, howlAdmitItems, howlMaxItems } from "./limits.js";
 import { howlIndexOf, howlOccurrences, howlShortPart } from "./search.js";
 import {
+  howlCompareText,
   howlCountedString,
   howlOffsetOf,
   howlSafeUnits,
@@ -24,6 +25,62 @@ import { HowlList, howlIsString, howlItems } from "./value.js";
  */
 export function howlStringEqual(left, right) {
   return typeof left === "string" || typeof right === "string" ? left === right : left.text === right.text;
+}
+
+/**
+ * @param {HowlString} left
+ * @param {HowlString} right
+ */
+function howlAreNative(left, right) {
+  return typeof left === "string" && typeof right === "string";
+}
+
+/**
+ * @param {HowlString} left
+ * @param {HowlString} right
+ */
+export function howlStringLess(left, right) {
+  return howlAreNative(left, right) ? left < right : howlCompareText(howlText(left), howlText(right)) < 0;
+}
+
+/**
+ * @param {HowlString} left
+ * @param {HowlString} right
+ */
+export function howlStringLessEqual(left, right) {
+  return howlAreNative(left, right) ? left <= right : howlCompareText(howlText(left), howlText(right)) <= 0;
+}
+
+/**
+ * @param {HowlString} left
+ * @param {HowlString} right
+ */
+export function howlStringGreater(left, right) {
+  return howlAreNative(left, right) ? left > right : howlCompareText(howlText(left), howlText(right)) > 0;
+}
+
+/**
+ * @param {HowlString} left
+ * @param {HowlString} right
+ */
+export function howlStringGreaterEqual(left, right) {
+  return howlAreNative(left, right) ? left >= right : howlCompareText(howlText(left), howlText(right)) >= 0;
+}
+
+/**
+ * @param {HowlString} text
+ * @param {number} index
+ */
+export function howlStringCharacter(text, index) {
+  return typeof text === "string" ? text[index] : howlStringSlice(text, index, index + 1);
+}
+
+/**
+ * @param {HowlString} text
+ * @param {number} index
+ */
+export function howlCodePointAt(text, index) {
+  return typeof text === "string" ? text.charCodeAt(index) : Number(text.text.codePointAt(howlOffsetOf(text, index)));
 }
 
 /** @param {HowlString} text */

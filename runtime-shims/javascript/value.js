@@ -15,7 +15,10 @@ import { HowlWide, howlCompareText, howlHasSurrogate } from "./string.js";
  *   | HowlDict | HowlRecord | HowlFunction | HowlHandle} HowlValue
  */
 
-/** @typedef {HowlValue[]} HowlArray */
+/**
+ * With `bareFloats` it is a packed array of floats, whose items are numbers and not `HowlFloat`s.
+ * @typedef {HowlValue[] & { bareFloats?: true }} HowlArray
+ */
 
 /** @typedef {{ name: string, fields: string[] }} HowlShape */
 
@@ -123,7 +126,16 @@ export function howlItems(value) {
   if (value instanceof HowlList) {
     return value.length === value.items.length ? value.items : value.items.slice(0, value.length);
   }
-  return Array.isArray(value) ? value : null;
+  return Array.isArray(value) ? howlBoxed(value, value) : null;
+}
+
+/**
+ * Items taken from an array, as values.
+ * @param {HowlArray} array
+ * @param {HowlValue[]} items
+ */
+export function howlBoxed(array, items) {
+  return array.bareFloats ? items.map((item) => new HowlFloat(Number(item))) : items;
 }
 
 /**

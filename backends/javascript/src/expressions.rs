@@ -3,6 +3,7 @@
 
 use cranelift_entity::PrimaryMap;
 use howlframe_hfir::{Constant, FunctionId, InstructionKind, Type};
+use howlframe_operations::Operation;
 use howlframe_structure::{Body, Code, Computation, Dialect, Module, Precedence, quoted};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -32,6 +33,19 @@ impl JavaScriptDialect {
             module.program.functions[id].instructions().any(|each| waits(each.kind))
         });
         Self { is_async, literals: BTreeMap::new() }
+    }
+}
+
+/// The operations that are JavaScript's own operators: the symbol, its precedence and the next. V8
+/// learns types for each place in the source, so these are quicker in place than in a function.
+pub(crate) const fn arithmetic(
+    operation: Operation,
+) -> Option<(&'static str, Precedence, Precedence)> {
+    match operation {
+        Operation::SmallAdd => Some(("+", Precedence::Sum, Precedence::Product)),
+        Operation::SmallSubtract => Some(("-", Precedence::Sum, Precedence::Product)),
+        Operation::SmallMultiply => Some(("*", Precedence::Product, Precedence::Unary)),
+        _ => None,
     }
 }
 
@@ -90,6 +104,13 @@ impl Dialect for JavaScriptDialect {
         let assignment =
             |target: String, value: &Code| Code::primary(format!("{target} = {value}"));
         match kind {
+            InstructionKind::Primitive(operation)
+                if let Some((symbol, precedence, tighter)) = arithmetic(operation) =>
+            {
+                let (left, right) =
+                    (operands.remove(0).within(precedence), operands.remove(0).within(tighter));
+                Code::new(precedence, format!("{left} {symbol} {right}"))
+            }
             InstructionKind::Primitive(operation) => awaited(
                 module.primitive(operation, operands, site, |items| format!("[{items}]")),
                 operation.describe().waits,

@@ -18,7 +18,13 @@ const _: () = {
     let mut rest = &Operation::ALL as &[Operation];
     while let [operation, tail @ ..] = rest {
         let name = ShimName::of(*operation);
-        assert!(has_operator(*operation) || JAVASCRIPT.defines(name.as_str()), "{}", name.as_str());
+        assert!(
+            has_operator(*operation)
+                || expressions::arithmetic(*operation).is_some()
+                || JAVASCRIPT.defines(name.as_str()),
+            "{}",
+            name.as_str()
+        );
         rest = tail;
     }
 };

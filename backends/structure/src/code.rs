@@ -12,6 +12,8 @@ pub enum Precedence {
     Or,
     And,
     Comparison,
+    Sum,
+    Product,
     Unary,
     Primary,
 }

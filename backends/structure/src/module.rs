@@ -234,7 +234,7 @@ impl<'a> Module<'a> {
         };
         match (expression, comparison::<D>(expression)) {
             (_, Some((operands, symbol))) => {
-                infix(operands, symbol, Precedence::Comparison, Precedence::Unary)
+                infix(operands, symbol, Precedence::Comparison, Precedence::Sum)
             }
             (Expression::Logical { all, operands }, _) => {
                 let (symbol, precedence) =

@@ -53,7 +53,7 @@ pub struct Place {
 /// Where an error is reported. Library code has no place of its own and reports at its caller's.
 pub type Site = Option<PlaceId>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Function {
     pub name: Arc<str>,
     /// `None` marks a library function.
@@ -65,7 +65,7 @@ pub struct Function {
     pub blocks: PrimaryMap<BlockId, Block>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Value {
     pub ty: Type,
     /// The variable of the program that holds it.
@@ -83,7 +83,7 @@ pub enum Constant {
     String(Arc<str>),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Block {
     pub parameters: Vec<ValueId>,
     pub instructions: Vec<Instruction>,
@@ -92,7 +92,7 @@ pub struct Block {
 
 pub type Operands = SmallVec<[ValueId; 4]>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Instruction {
     pub result: ValueId,
     pub kind: InstructionKind,
@@ -100,7 +100,7 @@ pub struct Instruction {
     pub site: Site,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum InstructionKind {
     Primitive(Operation),
     /// The operand under the result's type, which it is known to have: a box, or an unbox.
@@ -126,7 +126,7 @@ pub enum InstructionKind {
     CheckDepth,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum Terminator {
     Jump(Edge),
     /// Takes the first edge if the bool is true, else the second.

@@ -153,7 +153,7 @@ impl Builder<'_, '_> {
         let length = self.operation(Operation::ListLen, &[items]);
         let more = self.operation(Operation::IntLess, &[index, length]);
         self.proceed_if(more, true, done);
-        let item = self.operation(Operation::ListGet, &[items, index]);
+        let item = self.operation(Operation::MethodGet, &[items, index]);
         self.jump(&mut found, &[item]);
         self.enter::<1>(found)[0]
     }

@@ -26,11 +26,15 @@ impl Fault {
         Self(Box::new(FaultKind::Exit(code)))
     }
 
-    /// The `TYPE_ERROR` "`expectation`, got TYPE".
+    /// The `TYPE_ERROR` "`expectation`, got TYPE", or `expectation` with the type for its `{}`.
     #[cold]
     #[inline(never)]
     pub fn mismatch(expectation: &str, value: &Value) -> Self {
-        Self::error(ErrorClass::TypeError, format!("{expectation}, got {}", value.type_name()))
+        let message = match expectation.split_once("{}") {
+            Some((before, after)) => [before, value.type_name(), after].concat(),
+            None => format!("{expectation}, got {}", value.type_name()),
+        };
+        Self::error(ErrorClass::TypeError, message)
     }
 
     /// The `TYPE_ERROR` "`expectation`, got TYPE and TYPE".

@@ -102,9 +102,9 @@ impl Compiler<'_> {
         let sum = match (operation, &operands[..]) {
             (Operation::Step, _) => return self.out.emit(Opcode::Spend, &[]),
             (Operation::IntIncrement, &[value]) => Some((value, 1)),
-            (Operation::IntAdd, &[left, right]) => (self.immediate(right).map(|by| (left, by)))
+            (Operation::IntAdd | Operation::SmallAdd, &[left, right]) => (self.immediate(right).map(|by| (left, by)))
                 .or(self.immediate(left).map(|by| (right, by))),
-            (Operation::IntSubtract, &[left, right]) => {
+            (Operation::IntSubtract | Operation::SmallSubtract, &[left, right]) => {
                 self.immediate(right).and_then(i32::checked_neg).map(|by| (left, by))
             }
             _ => None,

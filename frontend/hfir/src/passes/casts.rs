@@ -1,9 +1,11 @@
-//! Boxes each scalar that stands where a wider type is expected.
+//! Boxes each scalar that stands where a wider type is expected, unless it has just come out of a box.
 
 use crate::{
     Block, Function, Instruction, InstructionKind, Program, Site, Terminator, Type, Value, ValueId,
 };
 use cranelift_entity::PrimaryMap;
+use foldhash::HashMap;
+use howlframe_operations::Kinds;
 use smallvec::smallvec;
 
 pub(super) fn insert_casts(program: &mut Program) {
@@ -70,4 +72,43 @@ fn widen(
         });
     }
     *operand = result;
+}
+
+/// Where a dynamic value is expected, passes the one that a scalar, a string or a list came out of.
+/// Boxing those again would allocate in Go.
+pub(super) fn reuse_boxes(program: &mut Program) {
+    for id in program.functions.keys() {
+        let function = &program.functions[id];
+        let unboxes = |cast: &&Instruction| {
+            let kinds = function.ty(cast.result).kinds();
+            let is_worth_it =
+                kinds.is_single() && (Kinds::NUMBER | Kinds::STRING | Kinds::LIST).contains(kinds);
+            cast.kind == InstructionKind::Cast
+                && is_worth_it
+                && !function.ty(cast.operands[0]).kinds().is_single()
+        };
+        let boxes: HashMap<_, _> = function
+            .instructions()
+            .filter(unboxes)
+            .map(|cast| (cast.result, cast.operands[0]))
+            .collect();
+        if boxes.is_empty() {
+            continue;
+        }
+        let mut blocks = function.blocks.clone();
+        for Instruction { kind, operands, .. } in
+            blocks.values_mut().flat_map(|block| &mut block.instructions)
+        {
+            let count = operands.len();
+            for (index, operand) in operands.iter_mut().enumerate() {
+                if *kind != InstructionKind::Cast
+                    && program.operand_type(*kind, index, count) == Some(Type::ANY)
+                {
+                    *operand = boxes.get(operand).copied().unwrap_or(*operand);
+                }
+            }
+        }
+        program.functions[id].blocks = blocks;
+        super::simplify::remove_dead_code(&mut program.functions[id]);
+    }
 }

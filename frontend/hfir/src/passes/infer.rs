@@ -1,23 +1,29 @@
 //! Whole-program type inference: sparse conditional propagation, with one instance of a function
-//! for each combination of argument types that reaches it.
+//! for each combination of arguments that reaches it.
 //!
-//! Every type starts as `never` and only grows, so the worklist runs dry.
+//! Every fact starts as `never` and only grows, so the worklist runs dry.
 
+use super::flow::{Flow, Source, flow};
+use super::heap::{Class, Fact, Heap, Port, Slot};
 use super::transfer;
 use crate::{
     BlockId, CellId, Constant, Function, FunctionId, GlobalId, Instruction, InstructionKind,
 };
-use crate::{Program, Terminator, Type, ValueId, table};
+use crate::{Program, StructId, Terminator, Type, ValueId, table};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use foldhash::HashMap;
 use howlframe_operations::{Kinds, Operation};
 use smallvec::SmallVec;
 use std::collections::VecDeque;
 
-/// Past this many, further calls of a function share its unspecialised instance. Library functions
-/// are small and serve every type, so they get more.
+/// Up to this many instances of a function, calls whose collections have never met get their own.
+/// Up to twice as many, calls with other types do. Further calls share one general instance.
 const MAX_INSTANCES: u32 = 12;
-const MAX_LIBRARY_INSTANCES: u32 = 64;
+/// Library functions are small and serve every caller.
+const MAX_LIBRARY_INSTANCES: u32 = 2000;
+/// Instances are told apart by their collections until they hold this many values more than twice
+/// the program's.
+const SPARE_VALUES: usize = 100_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct InstanceId(u32);
@@ -25,37 +31,34 @@ entity_impl!(InstanceId, "instance");
 
 pub(super) struct Instance {
     pub function: FunctionId,
-    pub types: PrimaryMap<ValueId, Type>,
-    pub reached: PrimaryMap<BlockId, bool>,
-    pub result: Type,
+    /// For the code of a function value, how many arguments a call passes. Those and the result
+    /// cross the call boxed.
+    pub arity: Option<usize>,
+    pub facts: PrimaryMap<ValueId, Fact>,
+    pub result: Slot,
     /// The instance that each call or closure runs, by the instruction's result.
     pub callees: HashMap<ValueId, InstanceId>,
-    callers: Vec<Task>,
+    reached: PrimaryMap<BlockId, bool>,
 }
 
 /// The first instance is that of `main`.
 pub(super) struct Inference {
     pub instances: PrimaryMap<InstanceId, Instance>,
-    pub cells: PrimaryMap<CellId, Type>,
-    pub globals: PrimaryMap<GlobalId, Type>,
+    pub heap: Heap,
+    pub cells: PrimaryMap<CellId, Slot>,
+    pub globals: PrimaryMap<GlobalId, Slot>,
+    fields: PrimaryMap<StructId, Vec<Slot>>,
 }
 
 /// An instruction, or with the index past the last, a terminator.
 type Position = (BlockId, u32);
-type Task = (InstanceId, Position);
+pub(super) type Task = (InstanceId, Position);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Key {
     function: FunctionId,
-    parameters: SmallVec<[Type; 4]>,
-    /// Called through a function value, and so bound to give a dynamic result.
-    escapes: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Storage {
-    Cell(CellId),
-    Global(GlobalId),
+    arity: Option<usize>,
+    parameters: SmallVec<[(Type, Option<Class>); 4]>,
 }
 
 struct Solver<'a> {
@@ -63,29 +66,31 @@ struct Solver<'a> {
     found: Inference,
     keys: HashMap<Key, InstanceId>,
     counts: PrimaryMap<FunctionId, u32>,
+    values_left: usize,
     /// For each function that has been reached, the uses of its values, sorted by value.
     users: PrimaryMap<FunctionId, Vec<(ValueId, Position)>>,
-    readers: HashMap<Storage, Vec<Task>>,
     pending: VecDeque<Task>,
 }
 
 pub(super) fn infer(program: &Program) -> Inference {
+    let mut heap = Heap::new();
+    let mut slots = |count: usize| (0..count).map(|_| heap.new_slot()).collect::<Vec<_>>();
+    let (cells, globals) = (slots(program.cells.len()).into(), slots(program.globals.len()).into());
+    let fields = program.structs.values().map(|structure| slots(structure.fields.len())).collect();
     let mut solver = Solver {
         program,
-        found: Inference {
-            instances: PrimaryMap::new(),
-            cells: table(program.cells.len(), Type::NEVER),
-            globals: table(program.globals.len(), Type::NEVER),
-        },
+        found: Inference { instances: PrimaryMap::new(), heap, cells, globals, fields },
         keys: HashMap::default(),
         counts: table(program.functions.len(), 0),
+        values_left: SPARE_VALUES
+            + 2 * program.functions.values().map(|each| each.values.len()).sum::<usize>(),
         users: table(program.functions.len(), Vec::new()),
-        readers: HashMap::default(),
         pending: VecDeque::new(),
     };
-    solver.instance(Key { function: program.main, parameters: SmallVec::new(), escapes: false });
+    solver.enter(program.main, None, &[]);
     while let Some(task) = solver.pending.pop_front() {
         solver.visit(task);
+        solver.pending.extend(solver.found.heap.woken.drain(..));
     }
     solver.found
 }
@@ -105,64 +110,67 @@ impl<'a> Solver<'a> {
         &self.program.functions[self.found.instances[instance].function]
     }
 
-    fn instance(&mut self, mut key: Key) -> InstanceId {
-        let function = &self.program.functions[key.function];
+    /// The instance that serves a call with these arguments.
+    fn enter(&mut self, id: FunctionId, arity: Option<usize>, arguments: &[Fact]) -> InstanceId {
+        let function = &self.program.functions[id];
+        let parameters = arguments.iter().map(|fact| {
+            (fact.ty.without_truth(), fact.class.map(|class| self.found.heap.root(class)))
+        });
+        let mut key = Key { function: id, arity, parameters: parameters.collect() };
         let limit = if function.is_library() { MAX_LIBRARY_INSTANCES } else { MAX_INSTANCES };
-        if self.counts[key.function] >= limit && !self.keys.contains_key(&key) {
+        // A recursion that makes collections would find a new class at every level.
+        if !self.keys.contains_key(&key)
+            && (self.counts[id] >= limit || self.values_left == 0 || function.checks_depth())
+        {
+            key.parameters.iter_mut().for_each(|parameter| parameter.1 = None);
+        }
+        if !self.keys.contains_key(&key) && self.counts[id] >= 2 * limit {
             key.parameters =
-                function.parameters().iter().map(|&value| function.ty(value)).collect();
+                function.parameters().iter().map(|&value| (function.ty(value), None)).collect();
         }
-        if let Some(&known) = self.keys.get(&key) {
-            return known;
+        let instance = self.keys.get(&key).copied().unwrap_or_else(|| self.instantiate(key));
+        for (&parameter, argument) in function.parameters().iter().zip(arguments) {
+            self.widen(instance, parameter, argument.with(argument.ty.without_truth()));
         }
+        self.reach(instance, Function::ENTRY);
+        instance
+    }
+
+    fn instantiate(&mut self, key: Key) -> InstanceId {
+        let function = &self.program.functions[key.function];
         if self.counts[key.function] == 0 {
             self.users[key.function] = users(function);
         }
         self.counts[key.function] += 1;
+        self.values_left = self.values_left.saturating_sub(function.values.len());
         let initial = function.values.keys().map(|value| match function.constant(value) {
             Some(&Constant::Bool(truth)) => Type::exactly(truth),
             Some(constant) if function.ty(value) != Type::NEVER => constant.ty(),
             _ => Type::NEVER,
         });
-        let mut types: PrimaryMap<_, _> = initial.collect();
-        function
-            .parameters()
-            .iter()
-            .zip(&key.parameters)
-            .for_each(|(&value, &ty)| types[value] = ty);
-        let id = self.found.instances.push(Instance {
+        let instance = self.found.instances.push(Instance {
             function: key.function,
-            types,
-            reached: table(function.blocks.len(), false),
-            result: if key.escapes { Type::ANY } else { Type::NEVER },
+            arity: key.arity,
+            facts: initial.map(Fact::plain).collect(),
+            result: self.found.heap.new_slot(),
             callees: HashMap::default(),
-            callers: Vec::new(),
+            reached: table(function.blocks.len(), false),
         });
-        self.keys.insert(key, id);
-        self.reach(id, Function::ENTRY);
-        id
+        self.keys.insert(key, instance);
+        instance
     }
 
     fn reach(&mut self, instance: InstanceId, block: BlockId) {
-        if std::mem::replace(&mut self.found.instances[instance].reached[block], true) {
-            return;
+        if !std::mem::replace(&mut self.found.instances[instance].reached[block], true) {
+            let count = self.function(instance).blocks[block].instructions.len() as u32;
+            self.pending.extend((0..=count).map(|index| (instance, (block, index))));
         }
-        let instructions = &self.function(instance).blocks[block].instructions;
-        for (index, instruction) in instructions.iter().enumerate() {
-            let storage = match instruction.kind {
-                InstructionKind::ReadCell(cell) => Storage::Cell(cell),
-                InstructionKind::ReadGlobal(global) => Storage::Global(global),
-                _ => continue,
-            };
-            self.readers.entry(storage).or_default().push((instance, (block, index as u32)));
-        }
-        self.pending
-            .extend((0..=instructions.len() as u32).map(|index| (instance, (block, index))));
     }
 
-    fn widen(&mut self, instance: InstanceId, value: ValueId, ty: Type) {
-        let Instance { function, types, reached, .. } = &mut self.found.instances[instance];
-        if grow(&mut types[value], ty) {
+    fn widen(&mut self, instance: InstanceId, value: ValueId, fact: Fact) {
+        let Instance { function, facts, reached, .. } = &mut self.found.instances[instance];
+        let joined = self.found.heap.join(facts[value], fact);
+        if std::mem::replace(&mut facts[value], joined) != joined {
             let users = &self.users[*function];
             let users = &users[users.partition_point(|user| user.0 < value)..];
             let positions = users.iter().take_while(|user| user.0 == value).map(|user| user.1);
@@ -176,112 +184,185 @@ impl<'a> Solver<'a> {
         let Some(instruction) = block.instructions.get(index as usize) else {
             return self.visit_terminator(instance, &block.terminator);
         };
-        let types = &self.found.instances[instance].types;
+        let facts = &self.found.instances[instance].facts;
         // From the last, which is the likeliest to be unknown still.
-        if instruction.operands.iter().rev().all(|&operand| types[operand] != Type::NEVER) {
-            let ty = self.evaluate(task, instruction);
-            self.widen(instance, instruction.result, ty);
+        if instruction.operands.iter().rev().all(|&operand| facts[operand].ty != Type::NEVER) {
+            let operands: SmallVec<[Fact; 4]> =
+                instruction.operands.iter().map(|&operand| facts[operand]).collect();
+            let fact = self.evaluate(task, instruction, &operands);
+            self.widen(instance, instruction.result, fact);
         }
     }
 
-    fn evaluate(&mut self, task: Task, instruction: &Instruction) -> Type {
-        let function = self.function(task.0);
-        let types = &self.found.instances[task.0].types;
-        let operand = |index: usize| types[instruction.operands[index]];
-        let declared = function.ty(instruction.result);
+    fn evaluate(&mut self, task: Task, instruction: &Instruction, operands: &[Fact]) -> Fact {
+        let declared = self.function(task.0).ty(instruction.result);
+        let Inference { heap, cells, globals, fields, .. } = &mut self.found;
         match instruction.kind {
             InstructionKind::Primitive(operation) => {
-                transfer::result_type(operation, operand, tested_kinds(function, instruction))
+                return self.primitive(task, instruction, operation, operands);
             }
-            InstructionKind::Cast => operand(0).meet(declared),
+            InstructionKind::Cast => return operands[0].with(operands[0].ty.meet(declared)),
             InstructionKind::IsRecord(structure) => {
-                transfer::membership(operand(0), Type::record(structure))
+                return Fact::plain(transfer::membership(operands[0].ty, Type::record(structure)));
             }
-            InstructionKind::Call(callee) => self.connect(task, instruction, callee, false),
+            InstructionKind::Call(callee) => {
+                return self.call(task, instruction, callee, None, operands);
+            }
             InstructionKind::MakeClosure(callee) => {
-                self.connect(task, instruction, callee, true);
-                declared
+                let class = self.own_class(task, instruction);
+                let arity = self.program.functions[callee].parameters().len() - operands.len();
+                let passed = (0..arity)
+                    .map(|index| self.read(Some(class), Port::Argument { arity, index }, task));
+                let arguments: SmallVec<[Fact; 4]> =
+                    passed.chain(operands.iter().copied()).collect();
+                let result = self.call(task, instruction, callee, Some(arity), &arguments);
+                self.write(Some(class), Port::Result { arity }, result);
+                return Fact { ty: declared, class: Some(class) };
             }
-            InstructionKind::NewCell(cell) | InstructionKind::WriteCell(cell) => {
-                self.store(Storage::Cell(cell), operand(instruction.operands.len() - 1));
-                declared
+            InstructionKind::CallClosure => {
+                let (class, arity) = (operands[0].class, operands.len() - 1);
+                for (index, &argument) in operands[1..].iter().enumerate() {
+                    self.write(class, Port::Argument { arity, index }, argument);
+                }
+                return self.read(class, Port::Result { arity }, task);
             }
-            InstructionKind::WriteGlobal(global) => {
-                self.store(Storage::Global(global), operand(0));
-                declared
+            InstructionKind::ReadCell(cell) => return heap.read(cells[cell], task),
+            InstructionKind::ReadGlobal(global) => return heap.read(globals[global], task),
+            InstructionKind::ReadField(structure, index) => {
+                return heap.read(fields[structure][index as usize], task);
             }
-            InstructionKind::ReadCell(cell) => self.found.cells[cell],
-            InstructionKind::ReadGlobal(global) => self.found.globals[global],
-            InstructionKind::CallClosure
-            | InstructionKind::NewRecord(_)
-            | InstructionKind::ReadField(..)
-            | InstructionKind::WriteField(..)
-            | InstructionKind::CaughtError
-            | InstructionKind::CheckDepth => declared,
+            InstructionKind::NewCell(cell) => heap.write(cells[cell], operands[0]),
+            InstructionKind::WriteCell(cell) => heap.write(cells[cell], operands[1]),
+            InstructionKind::WriteGlobal(global) => heap.write(globals[global], operands[0]),
+            InstructionKind::WriteField(structure, index) => {
+                heap.write(fields[structure][index as usize], operands[1])
+            }
+            InstructionKind::NewRecord(structure) => {
+                fields[structure]
+                    .iter()
+                    .zip(operands)
+                    .for_each(|(&field, &value)| heap.write(field, value));
+            }
+            InstructionKind::CaughtError | InstructionKind::CheckDepth => {}
         }
+        Fact::plain(declared)
     }
 
-    /// Picks the callee's instance for the operands as they now are, and gives its result so far.
-    fn connect(
+    /// Picks the callee's instance for the arguments as they now are, and gives its result so far.
+    fn call(
         &mut self,
         task: Task,
         instruction: &Instruction,
         function: FunctionId,
-        escapes: bool,
-    ) -> Type {
-        let types = &self.found.instances[task.0].types;
-        let passed =
-            self.program.functions[function].parameters().len() - instruction.operands.len();
-        let known = instruction.operands.iter().map(|&operand| types[operand].without_truth());
-        let parameters = std::iter::repeat_n(Type::ANY, passed).chain(known).collect();
-        let callee = self.instance(Key { function, parameters, escapes });
-        if self.found.instances[task.0].callees.insert(instruction.result, callee) != Some(callee) {
-            self.found.instances[callee].callers.push(task);
-        }
-        self.found.instances[callee].result
+        arity: Option<usize>,
+        arguments: &[Fact],
+    ) -> Fact {
+        let callee = self.enter(function, arity, arguments);
+        self.found.instances[task.0].callees.insert(instruction.result, callee);
+        self.found.heap.read(self.found.instances[callee].result, task)
     }
 
-    fn store(&mut self, storage: Storage, ty: Type) {
-        let held = match storage {
-            Storage::Cell(cell) => &mut self.found.cells[cell],
-            Storage::Global(global) => &mut self.found.globals[global],
+    fn primitive(
+        &mut self,
+        task: Task,
+        instruction: &Instruction,
+        operation: Operation,
+        operands: &[Fact],
+    ) -> Fact {
+        let tested = tested_kinds(self.function(task.0), instruction);
+        let ty = transfer::result_type(operation, |index| operands[index].ty, tested);
+        let first = operands.first().copied().unwrap_or(Fact::NEVER);
+        let (class, source) = match flow(operation, first.ty.kinds()) {
+            Flow::Looks => return Fact::plain(ty),
+            Flow::Opaque => {
+                operands.iter().for_each(|&operand| self.found.heap.escape(operand));
+                return Fact::opaque(ty);
+            }
+            Flow::Loads(otherwise) => {
+                let held = self.read(first.class, Port::Content, task);
+                let mut fact = self.found.heap.join(held, Fact::plain(otherwise));
+                if operation == Operation::MapGet && first.ty.kinds().contains(Kinds::STRUCT) {
+                    let structs = self
+                        .found
+                        .fields
+                        .iter()
+                        .filter(|(id, _)| first.ty.contains(Type::record(*id)));
+                    for &field in structs.flat_map(|(_, fields)| fields) {
+                        let held = self.found.heap.read(field, task);
+                        fact = self.found.heap.join(fact, held);
+                    }
+                }
+                return fact;
+            }
+            Flow::Stores => (first.class, Source::Operands { first: operands.len() - 1, step: 1 }),
+            Flow::Passes(source) => (first.class, source),
+            Flow::Makes(source) => (Some(self.own_class(task, instruction)), source),
         };
-        if grow(held, ty.without_truth()) {
-            self.pending.extend(self.readers.get(&storage).into_iter().flatten());
+        match source {
+            Source::Nothing => {}
+            Source::Operands { first, step } => {
+                operands
+                    .iter()
+                    .skip(first)
+                    .step_by(step)
+                    .for_each(|&item| self.write(class, Port::Content, item));
+            }
+            Source::ItemsOf(index) => {
+                let items = self.read(operands[index].class, Port::Content, task);
+                self.write(class, Port::Content, items);
+            }
+            Source::Fixed(kinds) => {
+                self.write(class, Port::Content, Fact { ty, class }.with(Type::of(kinds)))
+            }
+        }
+        Fact { ty, class }.with(ty)
+    }
+
+    /// The class of what the instruction makes.
+    fn own_class(&mut self, task: Task, instruction: &Instruction) -> Class {
+        self.found.instances[task.0].facts[instruction.result]
+            .class
+            .unwrap_or_else(|| self.found.heap.new_class())
+    }
+
+    fn read(&mut self, class: Option<Class>, port: Port, task: Task) -> Fact {
+        let heap = &mut self.found.heap;
+        class.map(|class| heap.port(class, port)).map_or(Fact::NEVER, |slot| heap.read(slot, task))
+    }
+
+    fn write(&mut self, class: Option<Class>, port: Port, fact: Fact) {
+        if let Some(slot) = class.map(|class| self.found.heap.port(class, port)) {
+            self.found.heap.write(slot, fact);
         }
     }
 
     fn visit_terminator(&mut self, id: InstanceId, terminator: &Terminator) {
         let function = self.function(id);
-        let instance = &mut self.found.instances[id];
+        let instance = &self.found.instances[id];
         let edges = match *terminator {
             Terminator::Return(value) => {
-                if grow(&mut instance.result, instance.types[value].without_truth()) {
-                    self.pending.extend(&instance.callers);
-                }
+                return self.found.heap.write(instance.result, instance.facts[value]);
+            }
+            Terminator::Branch(condition, _) if instance.facts[condition].ty == Type::NEVER => {
                 return;
             }
-            Terminator::Branch(condition, _) if instance.types[condition] == Type::NEVER => return,
-            Terminator::Branch(condition, ref edges) => match instance.types[condition].truth() {
-                Some(truth) => std::slice::from_ref(&edges[usize::from(!truth)]),
-                None => edges,
-            },
+            Terminator::Branch(condition, ref edges) => {
+                match instance.facts[condition].ty.truth() {
+                    Some(truth) => std::slice::from_ref(&edges[usize::from(!truth)]),
+                    None => edges,
+                }
+            }
             _ => terminator.edges(),
         };
         for edge in edges {
             for (&argument, &parameter) in
                 edge.arguments.iter().zip(&function.blocks[edge.target].parameters)
             {
-                self.widen(id, parameter, self.found.instances[id].types[argument]);
+                self.widen(id, parameter, self.found.instances[id].facts[argument]);
             }
             self.reach(id, edge.target);
         }
     }
-}
-
-fn grow(held: &mut Type, ty: Type) -> bool {
-    let joined = held.join(ty);
-    std::mem::replace(held, joined) != joined
 }
 
 fn users(function: &Function) -> Vec<(ValueId, Position)> {

@@ -31,7 +31,7 @@ pub(super) fn inline_library(program: &mut Program) {
         }
         small[id] = is_small(&program.functions[id]);
     }
-    remove_unused_functions(program);
+    super::merge::remove_unused_functions(program);
 }
 
 /// One that never returns builds an error message, which is better kept out of line.
@@ -97,27 +97,5 @@ fn copy_body(function: &mut Function, callee: &Function, call: &Instruction) {
             block.terminator = Terminator::Jump(Edge { target, arguments: smallvec![value] });
         }
         function.blocks.push(block);
-    }
-}
-
-fn remove_unused_functions(program: &mut Program) {
-    let mut old: PrimaryMap<FunctionId, _> =
-        std::mem::take(&mut program.functions).into_iter().map(|each| Some(each.1)).collect();
-    let mut ids: PrimaryMap<FunctionId, Option<FunctionId>> = table(old.len(), None);
-    let mut order = PrimaryMap::new();
-    let mut rename =
-        |order: &mut PrimaryMap<_, _>, id| *ids[id].get_or_insert_with(|| order.push(id));
-    program.main = rename(&mut order, program.main);
-    while let Some(mut function) =
-        order.get(program.functions.next_key()).and_then(|&id| old[id].take())
-    {
-        for instruction in function.blocks.values_mut().flat_map(|block| &mut block.instructions) {
-            if let InstructionKind::Call(callee) | InstructionKind::MakeClosure(callee) =
-                &mut instruction.kind
-            {
-                *callee = rename(&mut order, *callee);
-            }
-        }
-        program.functions.push(function);
     }
 }

@@ -2,10 +2,18 @@
 //! limit strikes.
 
 mod casts;
+mod characters;
+mod flow;
+mod heap;
 mod infer;
 mod inline;
+mod interval;
+mod merge;
 pub(crate) mod meter;
+mod narrow;
+mod ranges;
 mod refine;
+mod repeats;
 mod simplify;
 mod specialise;
 mod transfer;
@@ -22,9 +30,18 @@ pub fn complete(mut program: Program) -> Program {
 
 /// Infers types over the whole program, and specialises, inlines and simplifies by them.
 pub fn optimise(program: &Verified) -> Verified {
-    let mut program = specialise::specialise(program, &infer::infer(program));
+    let mut source = Program::clone(program);
+    source.functions.values_mut().for_each(narrow::narrow);
+    let mut program = specialise::specialise(&source, &infer::infer(&source));
+    drop(source);
+    merge::merge_twins(&mut program);
     program.functions.values_mut().for_each(simplify::simplify);
     inline::inline_library(&mut program);
+    program.functions.values_mut().for_each(characters::compare_code_points);
+    program.functions.values_mut().for_each(repeats::reuse_results);
+    ranges::bound_ints(&mut program);
+    merge::remove_unused_functions(&mut program);
+    casts::reuse_boxes(&mut program);
     casts::insert_casts(&mut program);
     verified(program, "optimising")
 }

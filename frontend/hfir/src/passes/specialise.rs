@@ -1,13 +1,10 @@
 //! Builds the program that inference describes: one function for each instance still in use, with
 //! its proven types, its operations refined, and its needless checks and branches gone.
 
-use super::infer::{Inference, Instance, InstanceId, tested_kinds};
-use super::refine::{Refined, refine};
+use super::infer::{Inference, Instance, InstanceId};
 use crate::{Block, Constant, Edge, Function, FunctionId, Instruction, InstructionKind, Operands};
 use crate::{Program, Site, Slot, Terminator, Type, ValueId, table};
 use cranelift_entity::{EntityRef, PrimaryMap};
-use howlframe_operations::Operation;
-use smallvec::smallvec;
 
 pub(super) fn specialise(program: &Program, inference: &Inference) -> Program {
     let mut wanted =
@@ -17,28 +14,35 @@ pub(super) fn specialise(program: &Program, inference: &Inference) -> Program {
     while let Some(&instance) = wanted.order.get(functions.next_key()) {
         let instance = &inference.instances[instance];
         let source = &program.functions[instance.function];
+        let result = if instance.arity.is_some() {
+            Type::ANY
+        } else {
+            inference.heap.peek(instance.result).ty
+        };
         let mut rewriter = Rewriter {
             inference,
             instance,
             source,
             wanted: &mut wanted,
-            target: Function::new(source.name.clone(), source.site, instance.result),
+            target: Function::new(source.name.clone(), source.site, result),
             values: table(source.values.len(), None),
             out: Vec::new(),
+            site: source.site,
         };
         rewriter.blocks();
         functions.push(rewriter.target);
     }
+    let held = |&slot| inference.heap.peek(slot).ty;
     let globals = program
         .globals
         .iter()
-        .map(|(id, global)| Slot { ty: inference.globals[id], ..global.clone() });
+        .map(|(id, global)| Slot { ty: held(&inference.globals[id]), ..global.clone() });
     Program {
         main,
         functions,
         structs: program.structs.clone(),
         globals: globals.collect(),
-        cells: inference.cells.clone(),
+        cells: inference.cells.values().map(held).collect(),
         places: program.places.clone(),
     }
 }
@@ -55,15 +59,16 @@ impl Wanted {
     }
 }
 
-struct Rewriter<'a> {
-    inference: &'a Inference,
-    instance: &'a Instance,
-    source: &'a Function,
+pub(super) struct Rewriter<'a> {
+    pub inference: &'a Inference,
+    pub instance: &'a Instance,
+    pub source: &'a Function,
+    pub target: Function,
     wanted: &'a mut Wanted,
-    target: Function,
     /// The new value for each old one.
     values: PrimaryMap<ValueId, Option<ValueId>>,
     out: Vec<Instruction>,
+    site: Site,
 }
 
 impl Rewriter<'_> {
@@ -74,13 +79,25 @@ impl Rewriter<'_> {
         for (id, old) in self.source.blocks.iter() {
             let mut block = Block::default();
             if entered[id] {
-                for &parameter in &old.parameters {
-                    let value =
-                        self.target.new_value(self.instance.types[parameter].without_truth());
-                    self.bind(parameter, value);
-                    block.parameters.push(value);
-                }
-                if old.instructions.iter().all(|instruction| self.instruction(instruction)) {
+                let boxed = self.instance.arity.filter(|_| id == Function::ENTRY).unwrap_or(0);
+                let types =
+                    old.parameters.iter().enumerate().map(|(index, &old)| {
+                        if index < boxed { Type::ANY } else { self.proven(old) }
+                    });
+                let types: Vec<_> = types.collect();
+                block.parameters = types.into_iter().map(|ty| self.target.new_value(ty)).collect();
+                // A function's depth check stays its first instruction.
+                let (check, rest) = old
+                    .instructions
+                    .split_at(usize::from(id == Function::ENTRY && self.source.checks_depth()));
+                let finishes = check.iter().all(|check| self.instruction(check))
+                    && old
+                        .parameters
+                        .iter()
+                        .zip(&block.parameters)
+                        .all(|(&old, &new)| self.define(old, new))
+                    && rest.iter().all(|instruction| self.instruction(instruction));
+                if finishes {
                     block.terminator = self.terminator(&old.terminator);
                 }
                 block.instructions = std::mem::take(&mut self.out);
@@ -90,14 +107,38 @@ impl Rewriter<'_> {
         }
     }
 
-    fn bind(&mut self, old: ValueId, new: ValueId) {
+    pub fn proven(&self, old: ValueId) -> Type {
+        self.instance.facts[old].ty.without_truth()
+    }
+
+    /// Makes `new`, under the type proven for `old`, stand for it. Gives false if there is no such
+    /// value, so that nothing after it can run.
+    fn define(&mut self, old: ValueId, mut new: ValueId) -> bool {
+        let (given, proven) = (self.target.ty(new), self.proven(old));
+        let ty = given.meet(proven);
+        if ty == Type::NEVER {
+            return false;
+        } else if ty != given {
+            let is_fresh = self.out.last().is_some_and(|last| last.result == new);
+            let same_holder = ty.representation() == given.representation();
+            if is_fresh && same_holder {
+                self.target.values[new].ty = ty;
+            } else {
+                // The box is known to hold a scalar, and so nothing that a host has to release.
+                if is_fresh && ty.is_scalar() && !given.meet(Type::UNCOUNTED).is_scalar() {
+                    self.target.values[new].ty = given.meet(Type::UNCOUNTED);
+                }
+                new = self.emit(InstructionKind::Cast, &[new], ty);
+            }
+        }
         let name = &mut self.target.values[new].name;
         *name = name.take().or_else(|| self.source.values[old].name.clone());
         self.values[old] = Some(new);
+        true
     }
 
     fn value(&mut self, old: ValueId) -> ValueId {
-        let truth = self.instance.types[old].truth().map(Constant::Bool);
+        let truth = self.instance.facts[old].ty.truth().map(Constant::Bool);
         match truth.or_else(|| self.source.constant(old).cloned()) {
             Some(constant) => self.target.new_constant(constant),
             None => self.values[old].expect("a definition comes before its uses"),
@@ -106,96 +147,64 @@ impl Rewriter<'_> {
 
     /// Gives false if the instruction never comes back.
     fn instruction(&mut self, old: &Instruction) -> bool {
-        let mut operands: Operands =
-            old.operands.iter().map(|&operand| self.value(operand)).collect();
-        let mut proven = self.instance.types[old.result].without_truth();
-        let mut declared = proven;
-        let mut kind = old.kind;
-        match &mut kind {
+        let operands: Operands = old.operands.iter().map(|&operand| self.value(operand)).collect();
+        self.site = old.site;
+        let held = |slot| self.inference.heap.peek(slot).ty;
+        let (kind, ty) = match old.kind {
             InstructionKind::Primitive(operation) => {
-                match refine(&self.target, *operation, &operands, tested_kinds(self.source, old)) {
-                    Refined::Operand => return self.alias(old, operands[0]),
-                    Refined::Constant(constant) => {
-                        let constant = self.target.new_constant(constant);
-                        return self.alias(old, constant);
-                    }
-                    Refined::Unary(unary, index) => {
-                        (*operation, operands) = (unary, smallvec![operands[index]])
-                    }
-                    Refined::Replace { operation: special, widen } => {
-                        *operation = special;
-                        if widen {
-                            operands =
-                                operands.iter().map(|&value| self.widen(value, old.site)).collect();
-                        }
-                    }
-                }
-                declared = Type::of(operation.describe().result);
+                let result = self.primitive(old, operation, operands);
+                return self.define(old.result, result);
             }
-            InstructionKind::Cast => {
-                let from = self.target.ty(operands[0]);
-                if proven.contains(from) {
-                    return self.alias(old, operands[0]);
-                } else if from.meet(proven) == Type::NEVER {
-                    return false;
-                }
-                declared = from.meet(proven);
+            InstructionKind::Cast => return self.narrow(old.result, operands[0]),
+            InstructionKind::Call(_) => {
+                let callee = self.instance.callees[&old.result];
+                (
+                    InstructionKind::Call(self.wanted.id(callee)),
+                    held(self.inference.instances[callee].result),
+                )
             }
-            InstructionKind::Call(callee) => {
-                let instance = self.instance.callees[&old.result];
-                (*callee, declared) =
-                    (self.wanted.id(instance), self.inference.instances[instance].result);
-            }
-            InstructionKind::MakeClosure(callee) => {
-                *callee = self.wanted.id(self.instance.callees[&old.result])
-            }
-            _ => {}
-        }
-        proven = proven.meet(declared);
-        let unboxes = proven.representation() != declared.representation();
-        let mut result =
-            self.emit(kind, operands, if unboxes { declared } else { proven }, old.site);
-        if unboxes && proven != Type::NEVER {
-            result = self.emit(InstructionKind::Cast, smallvec![result], proven, old.site);
-        }
-        self.bind(old.result, result);
-        proven != Type::NEVER
-    }
-
-    fn alias(&mut self, old: &Instruction, value: ValueId) -> bool {
-        self.bind(old.result, value);
-        true
-    }
-
-    fn emit(&mut self, kind: InstructionKind, operands: Operands, ty: Type, site: Site) -> ValueId {
-        let result = self.target.new_value(ty);
-        self.out.push(Instruction { result, kind, operands, site });
-        result
-    }
-
-    fn widen(&mut self, value: ValueId, site: Site) -> ValueId {
-        match self.target.constant(value) {
-            Some(&Constant::Int(int)) => self.target.new_constant(Constant::Float(int as f64)),
-            _ if self.target.ty(value) == Type::FLOAT => value,
-            _ => self.emit(
-                InstructionKind::Primitive(Operation::IntToFloat),
-                smallvec![value],
-                Type::FLOAT,
-                site,
+            InstructionKind::MakeClosure(_) => (
+                InstructionKind::MakeClosure(self.wanted.id(self.instance.callees[&old.result])),
+                Type::FUNCTION,
             ),
-        }
+            InstructionKind::ReadCell(cell) => (old.kind, held(self.inference.cells[cell])),
+            InstructionKind::ReadGlobal(global) => (old.kind, held(self.inference.globals[global])),
+            kind => (kind, self.source.ty(old.result)),
+        };
+        let result = self.emit(kind, &operands, ty);
+        self.define(old.result, result)
+    }
+
+    /// A cast's operand keeps its own type, since other paths can use it too.
+    fn narrow(&mut self, old: ValueId, operand: ValueId) -> bool {
+        let (given, proven) = (self.target.ty(operand), self.proven(old));
+        let needs_cast = !proven.contains(given) && given.meet(proven) != Type::NEVER;
+        let narrowed = if needs_cast {
+            self.emit(InstructionKind::Cast, &[operand], given.meet(proven))
+        } else {
+            operand
+        };
+        self.define(old, narrowed)
+    }
+
+    pub fn emit(&mut self, kind: InstructionKind, operands: &[ValueId], ty: Type) -> ValueId {
+        let result = self.target.new_value(ty);
+        self.out.push(Instruction { result, kind, operands: operands.into(), site: self.site });
+        result
     }
 
     fn terminator(&mut self, old: &Terminator) -> Terminator {
         match old {
             Terminator::Jump(edge) => Terminator::Jump(self.edge(edge)),
-            Terminator::Branch(condition, edges) => match self.instance.types[*condition].truth() {
-                Some(truth) => Terminator::Jump(self.edge(&edges[usize::from(!truth)])),
-                None => Terminator::Branch(
-                    self.value(*condition),
-                    edges.each_ref().map(|edge| self.edge(edge)),
-                ),
-            },
+            Terminator::Branch(condition, edges) => {
+                match self.instance.facts[*condition].ty.truth() {
+                    Some(truth) => Terminator::Jump(self.edge(&edges[usize::from(!truth)])),
+                    None => Terminator::Branch(
+                        self.value(*condition),
+                        edges.each_ref().map(|edge| self.edge(edge)),
+                    ),
+                }
+            }
             Terminator::Guard(edges) => Terminator::Guard(edges.clone()),
             Terminator::Leave(edge) => Terminator::Leave(self.edge(edge)),
             Terminator::Return(value) => Terminator::Return(self.value(*value)),

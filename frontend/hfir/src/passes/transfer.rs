@@ -25,6 +25,7 @@ pub(super) fn result_type(
         (HasKind, Some(kinds)) => membership(operand(0), Type::of(kinds)),
         (IsNil, _) => membership(operand(0), Type::NIL),
         (Not, _) => operand(0).truth().map_or(Type::BOOL, |truth| Type::exactly(!truth)),
+        (JsonParse, _) => Type::of(super::flow::JSON),
         (Negate | Append, _) => operand(0).meet(declared),
         (Add | Subtract | Multiply | Remainder, _) => {
             let (left, right) = (operand(0).kinds(), operand(1).kinds());

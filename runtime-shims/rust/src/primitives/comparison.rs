@@ -91,9 +91,9 @@ fn equal_dicts(left: &Dict, right: &Dict, depth: usize) -> Result<bool, Fault> {
     Ok(true)
 }
 
-/// Declares an ordering operator, and its refinements on ints and on floats.
+/// Declares an ordering operator, and its refinements on ints, floats and strings.
 macro_rules! ordering {
-    ($symbol:tt: $general:ident, $on_ints:ident, $on_floats:ident) => {
+    ($symbol:tt: $general:ident, $on_ints:ident, $on_floats:ident, $on_strings:ident) => {
         #[inline]
         pub fn $general(left: &Value, right: &Value) -> Result<bool, Fault> {
             match scalar_order(left, right) {
@@ -111,13 +111,18 @@ macro_rules! ordering {
         pub fn $on_floats(left: f64, right: f64) -> bool {
             left $symbol right
         }
+
+        #[inline]
+        pub fn $on_strings(left: &Value, right: &Value) -> bool {
+            left.compare_text(right) $symbol Ordering::Equal
+        }
     };
 }
 
-ordering!(<: less, int_less, float_less);
-ordering!(<=: less_equal, int_less_equal, float_less_equal);
-ordering!(>: greater, int_greater, float_greater);
-ordering!(>=: greater_equal, int_greater_equal, float_greater_equal);
+ordering!(<: less, int_less, float_less, string_less);
+ordering!(<=: less_equal, int_less_equal, float_less_equal, string_less_equal);
+ordering!(>: greater, int_greater, float_greater, string_greater);
+ordering!(>=: greater_equal, int_greater_equal, float_greater_equal, string_greater_equal);
 
 #[inline]
 pub fn not(value: bool) -> bool {

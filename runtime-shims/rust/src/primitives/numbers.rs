@@ -168,6 +168,32 @@ pub fn int_increment(value: i64) -> i64 {
 }
 
 #[inline]
+pub fn small_add(left: i64, right: i64) -> i64 {
+    left.wrapping_add(right)
+}
+
+#[inline]
+pub fn small_subtract(left: i64, right: i64) -> i64 {
+    left.wrapping_sub(right)
+}
+
+#[inline]
+pub fn small_multiply(left: i64, right: i64) -> i64 {
+    left.wrapping_mul(right)
+}
+
+/// Only forged bytecode divides by zero here, or in the next.
+#[inline]
+pub fn small_divide(left: i64, right: i64) -> i64 {
+    (left as u64).checked_div(right as u64).unwrap_or(0) as i64
+}
+
+#[inline]
+pub fn small_remainder(left: i64, right: i64) -> i64 {
+    (left as u64).checked_rem(right as u64).unwrap_or(0) as i64
+}
+
+#[inline]
 pub fn range_next(current: i64, stride: i64, end: i64) -> i64 {
     current.checked_add(stride).unwrap_or(end)
 }

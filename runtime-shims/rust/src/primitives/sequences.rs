@@ -145,6 +145,11 @@ pub fn array_get(items: &Value, index: i64) -> Result<Value, Fault> {
 }
 
 #[inline]
+pub fn list_at(items: &Value, index: i64) -> Result<Value, Fault> {
+    array_get(items, index)
+}
+
+#[inline]
 pub fn array_set(items: &Value, index: i64, value: Value) -> Result<(), Fault> {
     match (items, usize::try_from(index)) {
         (Value::Array(buffer), Ok(index)) if buffer.set(index, value) => Ok(()),
@@ -154,7 +159,7 @@ pub fn array_set(items: &Value, index: i64, value: Value) -> Result<(), Fault> {
 
 #[cold]
 #[inline(never)]
-fn out_of_bounds(access: &str, items: &Value, index: i64) -> Fault {
+pub(super) fn out_of_bounds(access: &str, items: &Value, index: i64) -> Fault {
     let message = format!(
         "[core/array/oob_{access}] index {index} is out of range for length {}",
         length(items)

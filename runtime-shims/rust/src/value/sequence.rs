@@ -138,6 +138,16 @@ impl Sequence {
         self.items.borrow_mut().get_mut(index).map(|item| *item = value).is_some()
     }
 
+    /// Looks at or changes the item at `index` in a way that stores no container.
+    #[inline(always)]
+    pub(crate) fn with_item<T>(
+        &self,
+        index: i64,
+        act: impl FnOnce(&mut Value) -> Option<T>,
+    ) -> Option<T> {
+        self.items.try_borrow_mut().ok()?.get_mut(index as usize).and_then(act)
+    }
+
     #[inline]
     pub(crate) fn pop(&self) -> Option<Value> {
         self.items.borrow_mut().pop()

@@ -145,6 +145,16 @@ impl Value {
         }
     }
 
+    /// The code point at `position`, if the text is ASCII that far.
+    #[inline]
+    pub(crate) fn ascii_at(&self, position: usize) -> Option<u8> {
+        match self {
+            Self::Short(short) if short.is_ascii() => short.bytes.get(position).copied(),
+            Self::Text(_, buffer) => buffer.ascii_at(position),
+            _ => None,
+        }
+    }
+
     /// The byte offset of the code point at `position`, or the length if there is none.
     #[inline]
     pub fn offset_of(&self, position: usize) -> usize {

@@ -71,6 +71,13 @@ impl TextBuffer {
     }
 
     #[inline]
+    pub(super) fn ascii_at(&self, position: usize) -> Option<u8> {
+        let (contents, start) = self.locate();
+        let (contents, offset) = (contents.borrow(), start.offset.wrapping_add(position));
+        contents.text.as_bytes().get(offset).copied().filter(|_| offset < contents.ascii as usize)
+    }
+
+    #[inline]
     pub(super) fn offset_of(&self, position: usize) -> usize {
         let (contents, start) = self.locate();
         contents.borrow().offset_of(start.position + position) - start.offset

@@ -32,6 +32,19 @@ pub fn string_slice(text: &Value, from: i64, to: i64) -> Value {
     text.substring(offset(from)..offset(to.max(from)))
 }
 
+#[inline]
+pub fn string_character(text: &Value, index: i64) -> Value {
+    string_slice(text, index, index.saturating_add(1))
+}
+
+#[inline]
+pub fn code_point_at(text: &Value, index: i64) -> i64 {
+    match text.ascii_at(index as usize) {
+        Some(byte) => byte.into(),
+        None => char_code(&string_character(text, index)).unwrap_or(0),
+    }
+}
+
 pub fn string_find(text: &Value, part: &Value) -> i64 {
     position(text, find(&text.utf8(), &part.utf8()))
 }
