@@ -3,6 +3,7 @@
 //! The files share one namespace. An exported `defun` is a library function, and the `;;` line above
 //! it is its entry in the reference; the other `defun`s serve those and the compiler. A function is
 //! compiled only into programs that reach it, and reports its errors at the program's call.
+//! Where the parameters do not tell how it is called, the `;;` line reads `CALL | TAKES | MEANING`.
 //!
 //! The library has a few forms that programs lack:
 //!
