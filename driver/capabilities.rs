@@ -11,28 +11,36 @@ const READ: &str = "filesystem:read=";
 const WRITE: &str = "filesystem:write=";
 
 #[derive(Serialize)]
-struct Needs {
+struct Needs<'a> {
     capabilities: Vec<String>,
-    sites: BTreeSet<Site>,
+    sites: BTreeSet<Site<'a>>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
-struct Site {
+struct Site<'a> {
     file: String,
     line: u32,
     column: u32,
-    operation: &'static str,
+    operation: &'a str,
     capability: String,
 }
 
 pub fn describe(effects: Vec<EffectSite>) -> String {
-    let sites = effects.into_iter().filter_map(|EffectSite { place, operation, arguments }| {
-        Some(Site {
+    let changes_a_store = effects.iter().any(|site| site.operation == Operation::StoreAppend);
+    let sites = effects.iter().flat_map(|site @ EffectSite { place, operation, arguments }| {
+        let (name, capabilities) = match operation.describe().family {
+            Some(Family::Database) => store_needs(site, changes_a_store).unwrap_or_default(),
+            family => {
+                let grant = family.map(|family| narrowest(*operation, family, arguments));
+                (operation.name(), Vec::from_iter(grant))
+            }
+        };
+        capabilities.into_iter().map(move |capability| Site {
             file: place.file.to_string(),
             line: place.line,
             column: place.column,
-            operation: operation.name(),
-            capability: narrowest(operation, operation.describe().family?, &arguments),
+            operation: name,
+            capability,
         })
     });
     let sites: BTreeSet<_> = sites.collect();
@@ -43,10 +51,7 @@ pub fn describe(effects: Vec<EffectSite>) -> String {
 /// The whole family is the answer wherever no scope can be proven, or spelt.
 fn narrowest(operation: Operation, family: Family, arguments: &[Option<String>]) -> String {
     let subject = arguments.first().and_then(Option::as_deref);
-    let tree = |access| {
-        let path = subject.filter(|path| is_spellable(path)).unwrap_or("/");
-        Some(format!("{access}{}", escape(path)))
-    };
+    let tree = |access| Some(tree(access, subject));
     let scoped = match operation {
         Operation::Env => subject
             .filter(|name| is_spellable(name))
@@ -60,6 +65,29 @@ fn narrowest(operation: Operation, family: Family, arguments: &[Option<String>])
         _ => None,
     };
     scoped.filter(|grant| Grants::parse(grant).is_ok()).unwrap_or_else(|| family.to_string())
+}
+
+/// The library function behind a store's primitive, and its grants; nothing for one that only serves
+/// another. A store can be handed anywhere, so in a program that changes one, each may be changed.
+fn store_needs(site: &EffectSite, may_change: bool) -> Option<(&str, Vec<String>)> {
+    let argument = |index: usize| site.arguments[index].as_deref();
+    let mut grants = vec![Family::Database.to_string()];
+    match site.operation {
+        Operation::StoreState => Some((argument(1)?, grants)),
+        Operation::StoreFind => {
+            let path = argument(0).map(|uri| uri.strip_prefix("file://"));
+            if path != Some(None) {
+                grants.push(tree(READ, path.flatten()));
+                grants.extend(may_change.then(|| tree(WRITE, path.flatten())));
+            }
+            Some(("store_open", grants))
+        }
+        _ => None,
+    }
+}
+
+fn tree(access: &str, path: Option<&str>) -> String {
+    format!("{access}{}", escape(path.filter(|path| is_spellable(path)).unwrap_or("/")))
 }
 
 /// A pattern for one argument refuses an option, so only `**` covers an unknown argument.

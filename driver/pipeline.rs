@@ -12,6 +12,9 @@ use howlframe_lowering::Entry;
 use howlframe_operations::ErrorClass;
 use howlframe_runtime::{FaultKind, Host, Settings};
 use howlframe_syntax::{Diagnostic, Position, Severity, SourceMap};
+use signal_hook::consts::SIGXFSZ;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 const BACKENDS: &[&dyn Backend] = &[
     &howlframe_bytecode::Bytecode, //
@@ -151,13 +154,20 @@ pub fn bytecode(source: &Source, entry: impl Fn(&Checked) -> Entry) -> Outcome<V
 
 /// Runs a program in this process and flushes what it printed.
 pub fn execute(settings: Settings, run: impl FnOnce(&mut Host) -> Result<(), Stop>) -> Outcome {
+    // With a handler, a write past the limit on a file's size fails, as it does on the other hosts.
+    signal_hook::flag::register(SIGXFSZ, Arc::<AtomicBool>::default())
+        .map_err(|error| Failure::io("handle SIGXFSZ", error))?;
     let mut host = Host::new(settings);
     let result = run(&mut host);
     let flushed = host.flush().map_err(|fault| Stop { fault, trace: Vec::new() });
-    flushed.and(result).or_else(|Stop { fault, trace }| match fault.kind() {
-        FaultKind::Exit(code) => crate::failure::exit(*code),
+    let least_code = if host.clean_up() { 0 } else { 1 };
+    let Err(Stop { fault, trace }) = flushed.and(result) else {
+        return crate::failure::exit(least_code);
+    };
+    match fault.kind() {
+        FaultKind::Exit(code) => crate::failure::exit(least_code.max(*code)),
         FaultKind::Error { class, message } => {
             Err(Report::new(Phase::Runtime, *class, message.clone(), &trace).into())
         }
-    })
+    }
 }

@@ -4,7 +4,8 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use std::{env, fs, path::Path};
 
-const TABLES: [&str; 6] = ["checks", "numbers", "strings", "collections", "effects", "optimised"];
+const TABLES: [&str; 7] =
+    ["checks", "numbers", "strings", "collections", "effects", "optimised", "stores"];
 
 fn main() {
     println!("cargo::rerun-if-changed=table");

@@ -57,10 +57,10 @@ func howlFlush() {
 	}
 	_, err := os.Stdout.Write(howlOutput)
 	if errors.Is(err, syscall.EPIPE) || errors.Is(err, syscall.ECONNRESET) {
-		os.Exit(howlClosedStdout)
+		os.Exit(howlCleanUp(howlClosedStdout))
 	} else if err != nil {
 		os.Stderr.WriteString("error[IO_ERROR]: cannot write to stdout\n")
-		os.Exit(1)
+		os.Exit(howlCleanUp(1))
 	}
 	howlOutput = howlOutput[:0]
 	if cap(howlOutput) > 8*howlOutputBytes {

@@ -66,7 +66,7 @@ func howlRefuse(message string) {
 
 func howlExit(code int64) {
 	howlFlush()
-	os.Exit(int(code & 255))
+	os.Exit(howlCleanUp(int(code & 255)))
 }
 
 // howlAbort ends the program with an error that nothing can catch. Another goroutine may call it
@@ -78,6 +78,7 @@ func howlAbort(class, message string, at howlSite) {
 		howlChild.Wait()
 	}
 	howlFlush()
+	howlCleanUp(1)
 	place := howlRunning.sites[at]
 	line, column := strconv.Itoa(place.line), strconv.Itoa(place.column)
 	if howlReportsJSON {

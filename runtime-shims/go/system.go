@@ -51,8 +51,10 @@ func howlFailure(what string, err error, at howlSite) howlError {
 		reason = "too many symbolic links"
 	case errors.Is(err, syscall.ENAMETOOLONG):
 		reason = "name too long"
-	case errors.Is(err, syscall.ENOSPC):
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
 		reason = "no space left"
+	case errors.Is(err, syscall.EFBIG):
+		reason = "file too large"
 	case errors.Is(err, syscall.EROFS):
 		reason = "read-only file system"
 	case errors.Is(err, syscall.E2BIG):

@@ -1,6 +1,7 @@
 // The start and the end of a program: what the runner asks for, and how an error is reported.
 
 import { howlSetDeadline, howlSetSteps, howlTooDeep } from "./budget.js";
+import { howlCleanUp } from "./ending.js";
 import { HowlError } from "./errors.js";
 import { howlSetGrants } from "./grants.js";
 import { howlFlush, howlWriteError } from "./output.js";
@@ -93,10 +94,11 @@ function howlEnd(thrown, program, reportsJson) {
   }
   // A browser's stack may run out before the limit on call depth is reached.
   if (thrown instanceof Error && /call stack|too much recursion/.test(thrown.message)) thrown = howlTooDeep(-1);
-  if (thrown instanceof HowlError) thrown = new HowlExit(1, howlReport(thrown, program, reportsJson));
-  if (!(thrown instanceof HowlExit)) throw thrown;
-  howlWriteError(thrown.report);
-  if (howlInNode) process.exit(thrown.code);
+  if (thrown instanceof HowlExit) howlWriteError(thrown.report);
+  const isClean = howlCleanUp();
+  if (thrown instanceof HowlError) howlWriteError(howlReport(thrown, program, reportsJson));
+  else if (!(thrown instanceof HowlExit)) throw thrown;
+  if (howlInNode) process.exit(thrown instanceof HowlExit ? Math.max(thrown.code, isClean ? 0 : 1) : 1);
 }
 
 /**

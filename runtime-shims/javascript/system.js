@@ -77,6 +77,8 @@ const howlReasons = {
   ELOOP: "too many symbolic links",
   ENAMETOOLONG: "name too long",
   ENOSPC: "no space left",
+  EDQUOT: "no space left",
+  EFBIG: "file too large",
   EROFS: "read-only file system",
   E2BIG: "arguments too long",
   ENOEXEC: "not a program",

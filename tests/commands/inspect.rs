@@ -25,6 +25,13 @@ fn caps_are_the_narrowest_that_can_be_proven() {
         (r#"(fetch "https://A.test:443/p" "GET")"#, json!(["network:fetch=a.test"])),
         (r#"(fetch "http://a.test:443" "GET")"#, json!(["network:fetch=a.test:443"])),
         (r#"(fetch "http://u@a.test" "GET")"#, json!(["network"])),
+        (r#"(store_open s "memory://s") (store_put s 1 (dict))"#, json!(["database"])),
+        (r#"(store_open s "file://s") (store_keys s)"#, json!(["database", "filesystem:read=s"])),
+        (
+            r#"(store_open s "file://s") (store_delete s 1)"#,
+            json!(["database", "filesystem:read=s", "filesystem:write=s"]),
+        ),
+        (r#"(store_open s (read_line)) (store_put s 1 (dict))"#, json!(["database", "filesystem"])),
     ] {
         assert_eq!(needs(&program(forms))["capabilities"], capabilities, "{forms}");
     }

@@ -34,5 +34,8 @@ pub const SOURCES: &[(&str, &str)] = sources![
     "methods",
     "numbers",
     "regex",
+    "store_files",
+    "store_locks",
+    "stores",
     "strings",
 ];

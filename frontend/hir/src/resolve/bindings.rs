@@ -5,7 +5,7 @@ use crate::build::At;
 use crate::header::Name;
 use crate::notes::Named;
 use crate::symbols::Item;
-use crate::{Expression, ExpressionKind, VariableId};
+use crate::{Callee, Expression, ExpressionKind, VariableId};
 use howlframe_operations::{ErrorClass, Kinds, Operation};
 use howlframe_syntax::{Form, Node, NodeKind};
 
@@ -38,13 +38,31 @@ impl Resolver<'_> {
         }))
     }
 
-    /// Tells whether the node is a `let` without a body, and if so binds its names in the scope of
-    /// the body around it.
-    pub(super) fn bodiless_let(&mut self, node: &Node, statements: &mut Vec<Expression>) -> bool {
-        let Some(Form { name: "let", operands: [bindings], span }) = node.form() else {
-            return false;
-        };
-        pairs(bindings).inspect(|pairs| self.bind_pairs(At(span), pairs, statements)).is_some()
+    /// Tells whether the node is a `let` without a body or a `store_open`, and if so binds its names
+    /// in the scope of the body around it.
+    pub(super) fn binding_form(&mut self, node: &Node, statements: &mut Vec<Expression>) -> bool {
+        match node.form() {
+            Some(Form { name: "let", operands: [bindings], span }) => pairs(bindings)
+                .inspect(|pairs| self.bind_pairs(At(span), pairs, statements))
+                .is_some(),
+            Some(form @ Form { name: "store_open", .. }) => {
+                self.store_open(form).map(|binding| statements.push(binding)).is_some()
+            }
+            _ => false,
+        }
+    }
+
+    /// A `store_open` that is not one of a body's forms, so that nothing can see its name.
+    pub(super) fn lone_store_open(&mut self, form: Form) -> Option<Expression> {
+        let (at, binding) = (At(form.span), self.scoped(|this| this.store_open(form))?);
+        Some(at.block([binding, at.nil()]))
+    }
+
+    fn store_open(&mut self, form: Form) -> Option<Expression> {
+        let [name, uri] = form.operands else { return None };
+        let (name, uri) = (Name::of(name)?, self.expression(uri));
+        let store = self.helper_call(form, "store_open", Callee::Item, [uri]);
+        Some(At(form.span).bind(self.declare(&name), store))
     }
 
     fn bind_pairs(&mut self, at: At, pairs: &[(Target, &Node)], statements: &mut Vec<Expression>) {

@@ -151,7 +151,7 @@ impl<'a> Resolver<'a> {
                 continue;
             }
             let before = statements.len();
-            if !self.is_declaration(node) && !self.bodiless_let(node, statements) {
+            if !self.is_declaration(node) && !self.binding_form(node, statements) {
                 statements.push(self.expression(node));
             }
             owes_nil = statements.len() == before;

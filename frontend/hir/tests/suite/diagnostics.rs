@@ -36,7 +36,6 @@ fn a_refused_form_is_named_and_not_looked_into() {
         &[
             ("(schema users (column id))", "`schema`"),
             ("(spawn (grants \"process\") (lambda ()))", "`spawn`"),
-            ("(store_open s \"memory://s\") (print s)", "`store_open`"),
             ("(call dom_query \"p\")", "`dom_query`"),
             ("(defun f () 1) (export \"f\" f)", "`export`"),
         ],

@@ -1,5 +1,6 @@
 //! What a running program has of the world: its grants, its budgets and its standard streams.
 
+mod ending;
 mod input;
 mod output;
 pub(crate) mod system;
@@ -8,10 +9,13 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use foldhash::HashMap;
 use howlframe_operations::{ErrorClass, MAX_CALL_DEPTH};
 
 use crate::http::Client;
+use crate::store::StoreName;
 use crate::{Fault, Grants, Value, heap, limits};
+use ending::ExitHook;
 use input::Input;
 use output::Output;
 
@@ -47,6 +51,8 @@ pub struct Host {
     pub(crate) settings: Settings,
     pub(crate) arguments: Value,
     pub(crate) client: Client,
+    pub(crate) stores: HashMap<StoreName, Value>,
+    exit_hooks: Vec<ExitHook>,
     output: Output,
     input: Input,
     started: Instant,
@@ -63,6 +69,8 @@ impl Host {
         Self {
             arguments: Value::list(settings.arguments.iter().map(|it| Value::string(it)).collect()),
             client: Client::default(),
+            stores: HashMap::default(),
+            exit_hooks: Vec::new(),
             output: Output::new(),
             input: Input::default(),
             started: Instant::now(),

@@ -65,7 +65,7 @@ impl Host {
     }
 }
 
-fn write_error(text: &[u8]) {
+pub(super) fn write_error(text: &[u8]) {
     // There is nowhere left to report that stderr has failed.
     let _ = system::write_all(io::stderr(), text);
 }

@@ -25,6 +25,7 @@ pub use packed::*;
 pub use sequences::*;
 pub use sorting::*;
 pub use conversions::*;
+pub(crate) use json::excerpt;
 pub use json::{json_encode, json_parse};
 pub use regex::*;
 pub use strings::*;

@@ -5,9 +5,11 @@ mod files;
 mod network;
 mod policy;
 mod process;
+mod stores;
 
 pub use console::*;
 pub use files::*;
 pub use network::*;
 pub use policy::*;
 pub use process::*;
+pub use stores::*;

@@ -3,6 +3,6 @@
 mod encode;
 mod parse;
 
-pub(super) use encode::excerpt;
+pub(crate) use encode::excerpt;
 pub use encode::json_encode;
 pub use parse::json_parse;
