@@ -2,6 +2,7 @@
 
 use crate::cli::ErrorFormat;
 use crate::console;
+use howlframe_backend::Refusal;
 use howlframe_hfir::Place;
 use howlframe_operations::ErrorClass;
 use serde::Serialize;
@@ -57,6 +58,12 @@ impl Display for Failure {
             Self::Errors(reports) => reports.iter().try_for_each(|it| f.write_str(&it.text)),
             Self::Exit(code) => write!(f, "stopped with exit code {code}"),
         }
+    }
+}
+
+impl From<Refusal> for Failure {
+    fn from(Refusal { class, message, place }: Refusal) -> Self {
+        Report::new(Phase::Compile, class, message, place.as_slice()).into()
     }
 }
 

@@ -108,10 +108,16 @@ impl Checked {
     }
 
     /// The files of `target`'s backend, the main one first.
-    pub fn emit(&self, compiled: &Verified, target: Target, limits: Limits) -> Vec<OutputFile> {
+    pub fn emit(
+        &self,
+        compiled: &Verified,
+        target: Target,
+        limits: Limits,
+    ) -> Outcome<Vec<OutputFile>> {
         let options = Options { name: self.name.clone(), max_steps: limits.max_steps };
         let backends = BACKENDS.iter().filter(|backend| backend.target() == target);
-        backends.flat_map(|backend| backend.emit(compiled, &options)).collect()
+        let files = backends.map(|backend| backend.emit(compiled, &options));
+        Ok(files.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
     }
 
     fn infeasible(&self, message: String, place: &Place) -> Diagnostic {
@@ -149,7 +155,7 @@ pub fn bytecode(source: &Source, entry: impl Fn(&Checked) -> Entry) -> Outcome<V
     }
     let checked = check(source, Warnings::Hidden)?;
     let compiled = checked.compile(entry(&checked), Target::Bytecode, Limits::default())?;
-    Ok(howlframe_bytecode::compile(&compiled))
+    Ok(howlframe_bytecode::compile(&compiled)?)
 }
 
 /// Runs a program in this process and flushes what it printed.

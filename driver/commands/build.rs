@@ -41,7 +41,7 @@ pub fn build(options: &Build) -> Outcome {
     let limits =
         Limits { max_steps: options.max_instructions, no_collections: options.no_collections };
     let compiled = checked.compile(entry(options.tests), target, limits)?;
-    let mut files = checked.emit(&compiled, target, limits);
+    let mut files = checked.emit(&compiled, target, limits)?;
     let name = source.program_name();
     let folder = |default: String| options.output.clone().unwrap_or(default.into());
     let outputs = match product {

@@ -79,7 +79,7 @@ fn prepare(source: &Source, options: &Run) -> Outcome<Ready> {
     if !options.target.is_generated() {
         return Ok(Ready::Interpreted(compiled));
     }
-    let files = checked.emit(&compiled, target, limits);
+    let files = checked.emit(&compiled, target, limits)?;
     let command = if options.target == Host::Go {
         vec![toolchain::build_go(&files, &Platform::default())?.into()]
     } else {

@@ -4,14 +4,23 @@ mod feasibility;
 
 pub use feasibility::{Infeasible, Target, feasibility};
 
-use howlframe_hfir::Verified;
+use howlframe_hfir::{Place, Verified};
+use howlframe_operations::ErrorClass;
 
 /// Turns a program into files. It sees verified HFIR alone and decides nothing about its meaning.
 pub trait Backend {
     fn target(&self) -> Target;
 
     /// The program has passed [`feasibility`] for the target. The same program gives the same bytes.
-    fn emit(&self, program: &Verified, options: &Options) -> Vec<OutputFile>;
+    fn emit(&self, program: &Verified, options: &Options) -> Result<Vec<OutputFile>, Refusal>;
+}
+
+/// Why a backend made nothing of a program.
+#[derive(Debug)]
+pub struct Refusal {
+    pub class: ErrorClass,
+    pub message: String,
+    pub place: Option<Place>,
 }
 
 #[derive(Clone, Debug)]

@@ -1,14 +1,13 @@
 //! The `.hfbc` file: `HFBC`, a format version and a CRC-32 of the rest (each four bytes, little
 //! endian), and then the [`Program`] in postcard's encoding.
 
-use crate::verifier::verify;
-use crate::{Opcode, Program, VerifiedProgram};
+use crate::{Opcode, Program, VerifiedProgram, verifier};
 use std::fmt;
 
 pub const MAGIC: &[u8; 4] = b"HFBC";
 
 /// To be raised with any change to [`Program`]. A change to the opcodes needs no such care.
-const LAYOUT: u32 = 1;
+const LAYOUT: u32 = 2;
 
 /// Why an artifact cannot be run.
 #[derive(Debug, PartialEq, Eq)]
@@ -46,7 +45,7 @@ fn version() -> u32 {
     digest.finalize()
 }
 
-pub(crate) fn save(program: &Program) -> Vec<u8> {
+pub fn save(program: &Program) -> Vec<u8> {
     let body = postcard::to_stdvec(program).expect("a program can be encoded");
     [&MAGIC[..], &version().to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat()
 }
@@ -61,8 +60,38 @@ pub fn load(bytes: &[u8]) -> Result<VerifiedProgram, ArtifactError> {
         return Err(ArtifactError::Damaged);
     }
     match postcard::take_from_bytes(body) {
-        Ok((program, [])) => verify(program).map_err(ArtifactError::Malformed),
+        Ok((program, [])) => {
+            verifier::encoding(program).map_err(|why| ArtifactError::Malformed(why.to_string()))
+        }
         Ok(_) => Err(ArtifactError::Malformed("it goes on after its end".into())),
         Err(error) => Err(ArtifactError::Malformed(error.to_string())),
+    }
+}
+
+/// Places are stored in runs from one file, so that its name is written and read once for them all.
+pub(crate) mod places {
+    use howlframe_hfir::Place;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+    use std::sync::Arc;
+
+    type Run = (Arc<str>, Vec<(u32, u32)>);
+
+    pub fn serialize<S: Serializer>(places: &[Place], out: S) -> Result<S::Ok, S::Error> {
+        let run = |run: &[Place]| -> Run {
+            (run[0].file.clone(), run.iter().map(|place| (place.line, place.column)).collect())
+        };
+        let runs = places.chunk_by(|left, right| left.file == right.file);
+        runs.map(run).collect::<Vec<_>>().serialize(out)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<Place>, D::Error> {
+        let places = |(file, positions): Run| {
+            positions.into_iter().map(move |(line, column)| Place {
+                file: file.clone(),
+                line,
+                column,
+            })
+        };
+        Ok(Vec::<Run>::deserialize(input)?.into_iter().flat_map(places).collect())
     }
 }

@@ -1,42 +1,20 @@
 //! The opcodes: those below for control and storage, and one for each operation of the table.
+//!
+//! A declaration is `Name(fields) [marks]`, in the words of [`Field`] and [`Mark`]. Its comment
+//! calls the fields `a` to `d`, and becomes a row of `docs/bytecode.md`.
 
-use crate::Bank;
+use crate::{Field, Mark};
 use howlframe_hfir::Type;
 use howlframe_operations::{Kinds, Operation, with_operations};
 
-/// What one field of an instruction is. The verifier and the disassembler go by this alone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Field {
-    Unused,
-    /// A scalar register.
-    Scalar,
-    /// A value register, to be written.
-    Value,
-    /// A value to read: see [`crate::source`].
-    Source,
-    /// 32 bits that any pattern is right for.
-    Bits,
-    /// A position in the same function.
-    Target,
-    Function,
-    Shape,
-    Global,
-    /// The start of a run in `lists`. The next field is its length.
-    List,
-    /// The register for the result of the function in the next field, in that result's bank.
-    Result,
-    /// The first scalar register, and the first value register, of a callee.
-    ScalarBase,
-    ValueBase,
-}
-
 macro_rules! opcodes {
-    ($($(#[$doc:meta])* $name:ident($($field:ident),*))*; $($operation:ident)*) => {
+    ($($(#[doc = $doc:literal])* $name:ident($($field:ident),*) $([$($mark:ident),*])?)*;
+     $($operation:ident)*) => {
         /// The opcode of an operation has the result in its first field, and the operands after it.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
         #[repr(u8)]
         pub enum Opcode {
-            $($(#[$doc])* $name,)*
+            $($(#[doc = $doc])* $name,)*
             $($operation,)*
         }
 
@@ -60,113 +38,140 @@ macro_rules! opcodes {
                     $(Self::$operation => const { operation_fields(Operation::$operation) },)*
                 }
             }
+
+            pub const fn is(self, mark: Mark) -> bool {
+                let marks: u8 = match self {
+                    $(Self::$name => 0 $($(| 1 << Mark::$mark as u8)*)?,)*
+                    $(Self::$operation => 0,)*
+                };
+                marks >> mark as u8 & 1 == 1
+            }
+
+            pub fn meaning(self) -> &'static str {
+                match self {
+                    $(Self::$name => concat!($($doc),*).trim_start(),)*
+                    $(Self::$operation => Operation::$operation.describe().doc,)*
+                }
+            }
         }
     };
 }
 
 macro_rules! define_opcodes {
     ($($operation:ident $function:ident)*) => { opcodes! {
-        /// `a` = the 64 bits with `b` below `c`.
-        LoadScalar(Scalar, Bits, Bits)
+        /// `a` = whether `b` is not 0.
+        LoadBool(ToBool, Bits) [Sure]
+        /// `a` = the int whose halves are `b` and `c`.
+        LoadInt(ToInt, IntBits, Rest) [Sure]
+        /// `a` = the float whose halves are `b` and `c`.
+        LoadFloat(ToFloat, FloatBits, Rest) [Sure]
         /// `a = b`.
-        CopyScalar(Scalar, Scalar)
+        CopyScalar(ToScalar, Scalar) [Sure]
         /// `a = b`.
-        Assign(Value, Source)
+        Assign(ToSame, Owned) [Sure]
         /// Lets go of what `a` holds.
-        Release(Value)
+        Release(Released) [Sure]
         /// `a` = the bool `b`.
-        BoxBool(Value, Scalar)
+        BoxBool(ToUncounted, Bool) [Sure]
         /// `a` = the int `b`.
-        BoxInt(Value, Scalar)
+        BoxInt(ToUncounted, Int) [Sure]
         /// `a` = the float `b`.
-        BoxFloat(Value, Scalar)
-        /// `a` = the bits of the bool, int or float `b`.
-        Unbox(Scalar, Source)
+        BoxFloat(ToUncounted, Float) [Sure]
+        /// `a` = the bool that `b` is, or else false.
+        UnboxBool(ToBool, Owned) [Sure]
+        /// `a` = the int that `b` is, or else 0.
+        UnboxInt(ToInt, Owned) [Sure]
+        /// `a` = the float that `b` is, or else 0.0.
+        UnboxFloat(ToFloat, Owned) [Sure]
         /// `a = b + c`, checked, for a signed `c`.
-        AddImmediate(Scalar, Scalar, Bits)
+        AddImmediate(ToInt, Int, Bits)
 
         /// Goes to `a`.
-        Jump(Target)
+        Jump(Target) [Sure, Last]
         /// Goes to `a` if `b` is true.
-        JumpIf(Target, Scalar)
+        JumpIf(Target, Bool) [Sure]
         /// Goes to `a` if `b` is false.
-        JumpUnless(Target, Scalar)
-        /// Goes to `a` if the ints have `b < c`.
-        JumpIfLess(Target, Scalar, Scalar)
-        /// The same for `b <= c`.
-        JumpIfAtMost(Target, Scalar, Scalar)
-        /// The same for `b = c`, bools too.
-        JumpIfEqual(Target, Scalar, Scalar)
-        /// The same for `b != c`, bools too.
-        JumpIfUnequal(Target, Scalar, Scalar)
-        /// Goes to `a` if the int `b` is less than the signed `c`.
-        JumpIfLessImmediate(Target, Scalar, Bits)
+        JumpUnless(Target, Bool) [Sure]
+        /// Goes to `a` if `b < c`.
+        JumpIfLess(Target, Int, Int) [Sure]
+        /// Goes to `a` if `b <= c`.
+        JumpIfAtMost(Target, Int, Int) [Sure]
+        /// Goes to `a` if `b = c`.
+        JumpIfEqual(Target, Int, Int) [Sure]
+        /// Goes to `a` if `b != c`.
+        JumpIfUnequal(Target, Int, Int) [Sure]
+        /// Goes to `a` if `b < c`, for a signed `c`.
+        JumpIfLessImmediate(Target, Int, Bits) [Sure]
         /// The same for `b > c`.
-        JumpIfGreaterImmediate(Target, Scalar, Bits)
+        JumpIfGreaterImmediate(Target, Int, Bits) [Sure]
         /// The same for `b = c`.
-        JumpIfEqualImmediate(Target, Scalar, Bits)
+        JumpIfEqualImmediate(Target, Int, Bits) [Sure]
         /// The same for `b != c`.
-        JumpIfUnequalImmediate(Target, Scalar, Bits)
-        /// Goes to `a` if the floats have `b < c`.
-        JumpIfFloatLess(Target, Scalar, Scalar)
-        /// The same for `b <= c`.
-        JumpIfFloatAtMost(Target, Scalar, Scalar)
-        /// The same for `b = c`.
-        JumpIfFloatEqual(Target, Scalar, Scalar)
-        /// The same for `b != c`.
-        JumpIfFloatUnequal(Target, Scalar, Scalar)
+        JumpIfUnequalImmediate(Target, Int, Bits) [Sure]
+        /// Goes to `a` if `b < c`.
+        JumpIfFloatLess(Target, Float, Float) [Sure]
+        /// Goes to `a` if `b <= c`.
+        JumpIfFloatAtMost(Target, Float, Float) [Sure]
+        /// Goes to `a` if `b = c`.
+        JumpIfFloatEqual(Target, Float, Float) [Sure]
+        /// Goes to `a` if `b != c`.
+        JumpIfFloatUnequal(Target, Float, Float) [Sure]
         /// Goes to `a` if the kind of `b` is in the set `c`.
-        JumpIfKind(Target, Source, Bits)
+        JumpIfKind(Target, Source, Bits) [Sure]
         /// Goes to `a` if `b` is a struct of shape `c` (for `d` = 1) or is not (for `d` = 0).
-        JumpIfRecord(Target, Source, Shape, Bits)
+        JumpIfRecord(Target, Source, Shape, Bits) [Sure]
         /// `JumpIfLess` to a `Spend`, which it performs itself while steps are in hand.
-        LoopIfLess(Target, Scalar, Scalar)
+        LoopIfLess(StepTarget, Int, Int) [Sure]
         /// The same for `JumpIfAtMost`.
-        LoopIfAtMost(Target, Scalar, Scalar)
+        LoopIfAtMost(StepTarget, Int, Int) [Sure]
 
         /// Spends a step.
-        Spend()
+        Spend() [Spends]
         /// Fails if too many calls are active.
-        CheckDepth()
+        CheckDepth() [ChecksDepth]
         /// `CheckDepth`, then `Spend`.
-        Enter()
+        Enter() [ChecksDepth, Spends]
         /// `a` = what function `b` gives, with its registers starting at `c` and `d`.
-        Call(Result, Function, ScalarBase, ValueBase)
+        Call(ToResult, Function, ScalarBase, ValueBase)
         /// The same for the function value `b`, whose captures follow the arguments.
-        CallClosure(Value, Source, ScalarBase, ValueBase)
+        CallClosure(ToValue, Callee, ScalarBase, ValueBase)
         /// Returns nothing.
-        Return()
+        Return() [Sure, Last, Returns]
         /// Returns `a`.
-        ReturnScalar(Scalar)
+        ReturnScalar(Scalar) [Sure, Last, Returns]
         /// Returns `a`.
-        ReturnValue(Source)
+        ReturnValue(Owned) [Sure, Last, Returns]
         /// `a` = the message of the error that led here.
-        CaughtError(Value)
-        /// Stands after an instruction that does not come back.
-        Trap()
+        CaughtError(ToValue) [Sure]
+        /// Stands where no run arrives, and fails.
+        Trap() [Last]
 
         /// `a` = function `b` as a value, with the listed captures.
-        MakeClosure(Value, Function, List, Bits)
+        MakeClosure(ToValue, Function, List, Rest)
         /// `a` = a new cell that holds `b`.
-        NewCell(Value, Source)
+        NewCell(ToValue, Owned)
         /// `a` = what the cell `b` holds.
-        ReadCell(Value, Source)
+        ReadCell(ToValue, Source)
         /// The cell `a` now holds `b`.
-        WriteCell(Source, Source)
+        WriteCell(Source, Owned)
         /// `a` = global `b`.
-        ReadGlobal(Value, Global)
+        ReadGlobal(ToValue, Global)
         /// Global `a` = `b`.
-        WriteGlobal(Global, Source)
+        WriteGlobal(Global, Owned)
         /// `a` = a new struct of shape `b`, with the listed fields.
-        NewRecord(Value, Shape, List, Bits)
+        NewRecord(ToValue, Shape, List, Rest)
         /// `a` = whether `b` is a struct of shape `c`.
-        IsRecord(Scalar, Source, Shape)
+        IsRecord(ToBool, Source, Shape)
         /// `a` = field number `c` of `b`.
-        ReadField(Value, Source, Bits)
-        /// The same, unboxed.
-        ReadScalarField(Scalar, Source, Bits)
+        ReadField(ToValue, Source, Bits)
+        /// The same, unboxed as by `UnboxBool`.
+        ReadBoolField(ToBool, Source, Bits)
+        /// The same, unboxed as by `UnboxInt`.
+        ReadIntField(ToInt, Source, Bits)
+        /// The same, unboxed as by `UnboxFloat`.
+        ReadFloatField(ToFloat, Source, Bits)
         /// Field number `c` of `a` = `b`.
-        WriteField(Source, Source, Bits)
+        WriteField(Source, Owned, Bits)
         ; $($operation)*
     } };
 }
@@ -187,30 +192,28 @@ const fn operation_fields(operation: Operation) -> [Field; 4] {
     let description = operation.describe();
     let mut fields = padded(&[match description.result {
         Kinds::NEVER | Kinds::NIL => Field::Unused,
-        kinds if Type::of(kinds).is_scalar() => Field::Scalar,
-        _ => Field::Value,
+        Kinds::BOOL => Field::ToBool,
+        Kinds::INT => Field::ToInt,
+        Kinds::FLOAT => Field::ToFloat,
+        kinds if Type::UNCOUNTED.kinds().contains(kinds) => Field::ToUncounted,
+        _ => Field::ToValue,
     }]);
     let mut index = 0;
     while index < description.operands.len() {
-        let is_scalar = Type::of(description.operands[index].kinds).is_scalar();
+        let operand = &description.operands[index];
         index += 1;
         if is_listed(operation) {
-            assert!(!is_scalar, "a list holds values only");
-            (fields[1], fields[2]) = (Field::List, Field::Bits);
+            assert!(!Type::of(operand.kinds).is_scalar(), "a list holds values only");
+            (fields[1], fields[2]) = (Field::List, Field::Rest);
         } else {
-            fields[index] = if is_scalar { Field::Scalar } else { Field::Source };
+            fields[index] = match operand.kinds {
+                Kinds::BOOL => Field::Bool,
+                Kinds::INT => Field::Int,
+                Kinds::FLOAT => Field::Float,
+                _ if operand.owned => Field::Owned,
+                _ => Field::Source,
+            };
         }
     }
     fields
-}
-
-impl Field {
-    /// The bank of the register that the field names, if that is fixed.
-    pub(crate) fn bank(self) -> Option<Bank> {
-        match self {
-            Self::Scalar | Self::ScalarBase => Some(Bank::Scalar),
-            Self::Value | Self::Source | Self::ValueBase => Some(Bank::Value),
-            _ => None,
-        }
-    }
 }

@@ -1,7 +1,8 @@
 //! A compiled program, as an artifact holds it. Nothing here is trusted until it is verified.
 
-use crate::Opcode;
-use howlframe_hfir::{Constant, Place, Type};
+use crate::{Field, Mark, Opcode};
+use howlframe_hfir::{Constant, InstructionKind, Place, Type};
+use howlframe_operations::Kinds;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -11,8 +12,11 @@ pub struct Program {
     pub functions: Vec<Function>,
     pub main: u32,
     pub code: Vec<Instruction>,
-    /// The operands of instructions that have too many to hold, as [`source`]s.
+    /// The operands of instructions that have too many to hold, in the order of the code.
     pub lists: Vec<u32>,
+    /// The instructions whose result is known to need no release, though their opcode allows one
+    /// that does. A false entry only keeps a value alive until its register is next written.
+    pub uncounted: Vec<u32>,
     pub constants: Vec<Constant>,
     pub shapes: Vec<Shape>,
     pub globals: u32,
@@ -20,6 +24,7 @@ pub struct Program {
     pub handlers: Vec<Handler>,
     /// For each instruction, its index in `places`. Library code has none.
     pub sites: Vec<Option<u32>>,
+    #[serde(with = "crate::artifact::places")]
     pub places: Vec<Place>,
 }
 
@@ -31,11 +36,23 @@ pub struct Function {
     pub scalars: u32,
     pub values: u32,
     /// They arrive in the first registers of their banks. A closure's captures come last.
-    pub parameters: Vec<Bank>,
-    pub result: Option<Bank>,
+    pub parameters: Vec<Holds>,
+    pub result: Option<Holds>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// The type of a register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Holds {
+    Bool,
+    Int,
+    Float,
+    /// A value that is nil, a bool or a number, and so needs no release.
+    Uncounted,
+    /// Any value.
+    Counted,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Bank {
     Scalar,
     Value,
@@ -74,7 +91,70 @@ pub mod source {
 impl Bank {
     /// `None` for a type with nothing to hold.
     pub(crate) fn of(ty: Type) -> Option<Self> {
-        (!ty.is_void()).then_some(if ty.is_scalar() { Self::Scalar } else { Self::Value })
+        Holds::of(ty).map(Holds::bank)
+    }
+}
+
+impl Holds {
+    /// `None` for a type with nothing to hold.
+    pub(crate) fn of(ty: Type) -> Option<Self> {
+        (!ty.is_void()).then(|| match ty.kinds() {
+            Kinds::BOOL => Self::Bool,
+            Kinds::INT => Self::Int,
+            Kinds::FLOAT => Self::Float,
+            _ if ty.is_counted() => Self::Counted,
+            _ => Self::Uncounted,
+        })
+    }
+
+    #[inline]
+    pub const fn bank(self) -> Bank {
+        match self {
+            Self::Bool | Self::Int | Self::Float => Bank::Scalar,
+            Self::Uncounted | Self::Counted => Bank::Value,
+        }
+    }
+}
+
+impl Function {
+    pub(crate) fn size(&self, bank: Bank) -> u32 {
+        if bank == Bank::Scalar { self.scalars } else { self.values }
+    }
+}
+
+impl Instruction {
+    /// Its first field of that kind.
+    #[inline]
+    pub fn get(self, kind: Field) -> Option<u32> {
+        Some(self.fields[self.opcode.fields().iter().position(|&each| each == kind)?])
+    }
+
+    /// The 64 bits of the field of that kind and its [`Field::Rest`].
+    pub(crate) fn wide(self, kind: Field) -> u64 {
+        let [lower, upper] = [kind, Field::Rest].map(|kind| self.get(kind).map_or(0, u64::from));
+        upper << 32 | lower
+    }
+
+    /// Its entries in `lists`.
+    #[inline]
+    pub(crate) fn list(self) -> Option<Range<usize>> {
+        let (start, length) = match self.get(Field::List) {
+            Some(start) => (start, self.get(Field::Rest)?),
+            None => (self.get(Field::Callee)?, 2),
+        };
+        Some(start as usize..start as usize + length as usize)
+    }
+
+    /// Where the callee's banks start, if it is a call.
+    #[inline]
+    pub(crate) fn bases(self) -> Option<[u32; 2]> {
+        Some([self.get(Field::ScalarBase)?, self.get(Field::ValueBase)?])
+    }
+
+    #[inline]
+    pub(crate) fn targets(self) -> impl Iterator<Item = u32> {
+        let fields = self.opcode.fields().into_iter().zip(self.fields);
+        fields.filter(|(kind, _)| kind.is_target()).map(|(_, target)| target)
     }
 }
 
@@ -93,6 +173,61 @@ impl Program {
     }
 
     pub fn place_at(&self, position: u32) -> Option<&Place> {
-        self.sites[position as usize].map(|place| &self.places[place as usize])
+        self.places.get((*self.sites.get(position as usize)?)? as usize)
+    }
+
+    /// The handler of the instruction at `position`, if it has one and can fail.
+    #[inline]
+    pub(crate) fn error_edge(&self, position: u32) -> Option<u32> {
+        self.handler_at(position).filter(|_| !self.code[position as usize].opcode.is(Mark::Sure))
+    }
+
+    /// Where the same call can go on after the instruction at `position`.
+    #[inline]
+    pub(crate) fn successors(&self, position: u32) -> impl Iterator<Item = u32> {
+        let instruction = self.code[position as usize];
+        let next = (!instruction.opcode.is(Mark::Last)).then_some(position + 1);
+        instruction.targets().chain(next).chain(self.error_edge(position))
+    }
+
+    /// The function that the instruction names.
+    pub(crate) fn callee(&self, instruction: Instruction) -> Option<&Function> {
+        self.functions.get(instruction.get(Field::Function)? as usize)
+    }
+
+    /// How many arguments the instruction passes, if it calls a function value.
+    pub(crate) fn arity(&self, instruction: Instruction) -> Option<u32> {
+        self.lists.get(instruction.get(Field::Callee)? as usize + 1).copied()
+    }
+
+    /// Visits the instruction's fields in order. For one that points into `lists` it visits the
+    /// values there, each as a [`Field::Source`] or a [`Field::Owned`].
+    #[inline]
+    pub(crate) fn try_each_operand<Error>(
+        &self,
+        instruction: Instruction,
+        mut visit: impl FnMut(Field, u32) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let Instruction { opcode, fields } = instruction;
+        for (kind, field) in opcode.fields().into_iter().zip(fields) {
+            let length = match kind {
+                Field::Unused => continue,
+                Field::List => instruction.list().map_or(0, |list| list.len()),
+                Field::Callee => 1,
+                _ => {
+                    visit(kind, field)?;
+                    continue;
+                }
+            };
+            let values = self.lists.iter().skip(field as usize).take(length);
+            for (index, &value) in values.enumerate() {
+                let is_kept = match opcode.operation() {
+                    Some(operation) => InstructionKind::Primitive(operation).consumes(index),
+                    None => kind == Field::List,
+                };
+                visit(if is_kept { Field::Owned } else { Field::Source }, value)?;
+            }
+        }
+        Ok(())
     }
 }

@@ -27,32 +27,31 @@ impl fmt::Display for VerifiedProgram {
     }
 }
 
-fn field(
-    program: &Program,
-    Instruction { opcode, fields }: Instruction,
-    index: usize,
-) -> Option<String> {
-    let (kinds, field) = (opcode.fields(), fields[index]);
+fn field(program: &Program, instruction: Instruction, index: usize) -> Option<String> {
+    let (kind, field) = (instruction.opcode.fields()[index], instruction.fields[index]);
     let register = |bank| format!("{}{field}", if bank == Bank::Scalar { 's' } else { 'v' });
-    Some(match kinds[index] {
-        Field::Unused => return None,
-        Field::Bits if kinds.contains(&Field::List) => return None,
+    Some(match kind {
         Field::Bits => (field as i32).to_string(),
-        Field::Scalar | Field::ScalarBase => register(Bank::Scalar),
-        Field::Value | Field::ValueBase => register(Bank::Value),
-        Field::Result => register(program.functions[fields[1] as usize].result?),
-        Field::Source => read(program, field),
-        Field::Target => format!("@{field}"),
-        Field::Function => format!("{}.f{field}", program.functions[field as usize].name),
+        Field::IntBits => (instruction.wide(kind) as i64).to_string(),
+        Field::FloatBits => format!("{:?}", f64::from_bits(instruction.wide(kind))),
+        Field::ToResult => register(program.callee(instruction)?.result?.bank()),
+        Field::Source | Field::Owned => read(program, field),
+        Field::Target | Field::StepTarget => format!("@{field}"),
+        Field::Function => format!("{}.f{field}", program.callee(instruction)?.name),
+        Field::Callee => {
+            format!(
+                "{}/{}",
+                read(program, program.lists[field as usize]),
+                program.arity(instruction)?
+            )
+        }
         Field::Shape => program.shapes[field as usize].name.clone(),
         Field::Global => format!("global{field}"),
         Field::List => {
-            let list = &program.lists[field as usize..][..fields[index + 1] as usize];
-            format!(
-                "[{}]",
-                list.iter().map(|&each| read(program, each)).collect::<Vec<_>>().join(", ")
-            )
+            let list = program.lists[instruction.list()?].iter().map(|&each| read(program, each));
+            format!("[{}]", list.collect::<Vec<_>>().join(", "))
         }
+        _ => register(kind.bank()?),
     })
 }
 

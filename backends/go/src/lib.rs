@@ -6,7 +6,7 @@ mod lines;
 mod statements;
 
 use expressions::{GoDialect, literal};
-use howlframe_backend::{Backend, Options, OutputFile, Target};
+use howlframe_backend::{Backend, Options, OutputFile, Refusal, Target};
 use howlframe_hfir::Verified;
 use howlframe_operations::Operation;
 use howlframe_shims::GO;
@@ -30,7 +30,7 @@ impl Backend for Go {
         Target::Go
     }
 
-    fn emit(&self, program: &Verified, options: &Options) -> Vec<OutputFile> {
+    fn emit(&self, program: &Verified, options: &Options) -> Result<Vec<OutputFile>, Refusal> {
         let mut printer =
             Printer { module: Module::new::<GoDialect>(program), dialect: GoDialect::default() };
         let code = printer.declarations();
@@ -51,7 +51,7 @@ impl Backend for Go {
         };
         let [main, module] = [main.render(), GoMod.render()]
             .map(|text| text.expect("a template of strings renders"));
-        vec![OutputFile::new("main.go", main), OutputFile::new("go.mod", module)]
+        Ok(vec![OutputFile::new("main.go", main), OutputFile::new("go.mod", module)])
     }
 }
 

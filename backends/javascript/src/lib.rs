@@ -7,7 +7,7 @@ mod stack;
 mod statements;
 
 use expressions::{JavaScriptDialect, literal};
-use howlframe_backend::{Backend, Options, OutputFile, Target};
+use howlframe_backend::{Backend, Options, OutputFile, Refusal, Target};
 use howlframe_hfir::Verified;
 use howlframe_operations::Operation;
 use howlframe_shims::JAVASCRIPT;
@@ -37,7 +37,7 @@ impl Backend for JavaScript {
         Target::JavaScript
     }
 
-    fn emit(&self, program: &Verified, options: &Options) -> Vec<OutputFile> {
+    fn emit(&self, program: &Verified, options: &Options) -> Result<Vec<OutputFile>, Refusal> {
         let module = Module::new::<JavaScriptDialect>(program);
         let mut printer = Printer { dialect: JavaScriptDialect::new(&module), module };
         let code = printer.declarations();
@@ -57,7 +57,7 @@ impl Backend for JavaScript {
         };
         let (app, map) =
             source_map::extract(&app.render().expect("a template of strings renders"), program);
-        vec![OutputFile::new("app.js", app), OutputFile::new("app.js.map", map)]
+        Ok(vec![OutputFile::new("app.js", app), OutputFile::new("app.js.map", map)])
     }
 }
 

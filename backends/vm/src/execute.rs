@@ -6,7 +6,7 @@
 
 use crate::Machine;
 use crate::registers::{Operands, Registers, unbox};
-use howlframe_bytecode::{Bank, Function, Instruction, Opcode, is_listed};
+use howlframe_bytecode::{Bank, Function, Holds, Instruction, Opcode, is_listed};
 use howlframe_dispatch::{Frame, operations};
 use howlframe_operations::{ErrorClass, Kinds, MAX_CALL_DEPTH, Operation, with_operations};
 use howlframe_runtime::{Fault, Host, Value, depth_exceeded, primitives};
@@ -117,6 +117,13 @@ impl Machine<'_> {
                     }
                 };
             }
+            macro_rules! read_field {
+                ($holds:expr) => {{
+                    let Value::Record(record) = registers.look(*b) else { break forged() };
+                    let bits = record.values().get(*c as usize).map(|field| unbox(field, $holds));
+                    registers.set_scalar(*a, bits.unwrap_or(0));
+                }};
+            }
             // Goes back to the caller, and gives the register that waits for the result.
             macro_rules! leave {
                 () => {{
@@ -133,7 +140,8 @@ impl Machine<'_> {
             let is_record = |value: &Value, id: u32| matches!(value, Value::Record(record) if record.shape().id == id);
 
             macro_rules! dispatch { ($($variant:ident $function:ident)*) => { match opcode {
-                Opcode::LoadScalar => registers.set_scalar(*a, u64::from(*c) << 32 | u64::from(*b)),
+                Opcode::LoadBool => registers.set_scalar(*a, (*b != 0).into()),
+                Opcode::LoadInt | Opcode::LoadFloat => registers.set_scalar(*a, u64::from(*c) << 32 | u64::from(*b)),
                 Opcode::CopyScalar => registers.set_scalar(*a, registers.scalar(*b)),
                 Opcode::Assign => {
                     let value = registers.own(*b);
@@ -143,7 +151,9 @@ impl Machine<'_> {
                 Opcode::BoxBool => registers.set_value(*a, Value::Bool(registers.scalar(*b) != 0)),
                 Opcode::BoxInt => registers.set_value(*a, Value::Int(registers.int(*b))),
                 Opcode::BoxFloat => registers.set_value(*a, Value::Float(registers.float(*b))),
-                Opcode::Unbox => registers.set_scalar(*a, unbox(registers.look(*b))),
+                Opcode::UnboxBool => registers.set_scalar(*a, unbox(registers.look(*b), Holds::Bool)),
+                Opcode::UnboxInt => registers.set_scalar(*a, unbox(registers.look(*b), Holds::Int)),
+                Opcode::UnboxFloat => registers.set_scalar(*a, unbox(registers.look(*b), Holds::Float)),
                 Opcode::AddImmediate => {
                     let sum = attempt!(primitives::int_add(registers.int(*b), immediate(*c)));
                     registers.set_scalar(*a, sum as u64);
@@ -181,15 +191,19 @@ impl Machine<'_> {
                     next = at(callee.code.start);
                 }
                 Opcode::CallClosure => {
-                    let Value::Function(closure) = registers.look(*b).clone() else { break forged() };
+                    let &[function, arity] = list(*b, 2) else { break forged() };
+                    let closure = match registers.look(function) {
+                        Value::Function(closure) if closure.arity == arity => closure.clone(),
+                        _ => break forged(),
+                    };
                     let callee = &program.functions[closure.function as usize];
                     registers = attempt!(self.push(registers, position(next), callee, [*c, *d]));
                     next = at(callee.code.start);
                     // The verifier has shown that the parameters fit the frame.
                     let (mut scalar, mut value) = (0, closure.arity);
-                    for (bank, capture) in callee.parameters[value as usize..].iter().zip(closure.captures.iter()) {
-                        if *bank == Bank::Scalar {
-                            registers.set_scalar(scalar, unbox(capture));
+                    for (&holds, capture) in callee.parameters[value as usize..].iter().zip(closure.captures.iter()) {
+                        if holds.bank() == Bank::Scalar {
+                            registers.set_scalar(scalar, unbox(capture, holds));
                             scalar += 1;
                         } else {
                             registers.set_value(value, capture.clone());
@@ -236,10 +250,9 @@ impl Machine<'_> {
                     let Value::Record(record) = registers.look(*b) else { break forged() };
                     registers.set_value(*a, record.get(*c as usize));
                 }
-                Opcode::ReadScalarField => {
-                    let Value::Record(record) = registers.look(*b) else { break forged() };
-                    registers.set_scalar(*a, record.values().get(*c as usize).map_or(0, unbox));
-                }
+                Opcode::ReadBoolField => read_field!(Holds::Bool),
+                Opcode::ReadIntField => read_field!(Holds::Int),
+                Opcode::ReadFloatField => read_field!(Holds::Float),
                 Opcode::WriteField => {
                     let value = registers.own(*b);
                     registers.look(*a).set_field(*c as usize, value);

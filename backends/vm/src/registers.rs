@@ -1,7 +1,7 @@
 //! Unchecked access to the registers of the running call.
 #![allow(unsafe_code)]
 
-use howlframe_bytecode::source;
+use howlframe_bytecode::{Holds, source};
 use howlframe_dispatch::Frame;
 use howlframe_runtime::Value;
 
@@ -68,13 +68,13 @@ impl Registers {
     }
 }
 
-/// The bits of a bool, an int or a float.
+/// The bits of a value that is known to be that scalar. Forged code gets zero, which suits all three.
 #[inline(always)]
-pub(crate) fn unbox(value: &Value) -> u64 {
-    match *value {
-        Value::Int(value) => value as u64,
-        Value::Float(value) => value.to_bits(),
-        Value::Bool(value) => value.into(),
+pub(crate) fn unbox(value: &Value, holds: Holds) -> u64 {
+    match (value, holds) {
+        (&Value::Bool(value), Holds::Bool) => value.into(),
+        (&Value::Int(value), Holds::Int) => value as u64,
+        (&Value::Float(value), Holds::Float) => value.to_bits(),
         _ => 0,
     }
 }

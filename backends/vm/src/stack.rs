@@ -1,11 +1,14 @@
 //! The registers of all active calls. Each call's window starts inside its caller's.
 
 use howlframe_bytecode::{Function, Program};
-use howlframe_runtime::{Fault, Value, depth_exceeded};
+use howlframe_runtime::{Fault, Value, depth_exceeded, heap};
 
-/// Far beyond what the depth limit allows. Only forged bytecode, which can leave out its depth
-/// checks, gets here.
+/// Only a deep recursion of frames with thousands of registers gets here.
 const MAX_ENTRIES: usize = 1 << 26;
+
+/// A stack beyond this size has to fit the memory limit. A smaller one is free, so that a program
+/// meets the limit at the same place in the interpreter.
+const FREE_BYTES: usize = 64 << 20;
 
 pub(crate) struct Stack {
     pub scalars: Vec<u64>,
@@ -32,8 +35,14 @@ impl Stack {
         if scalars.max(values).max(self.calls.len()) > MAX_ENTRIES {
             return Err(depth_exceeded());
         }
-        self.scalars.resize(self.scalars.len().max(scalars.next_power_of_two()), 0);
-        self.values.resize(self.values.len().max(values.next_power_of_two()), Value::Nil);
+        let scalars = self.scalars.len().max(scalars.next_power_of_two());
+        let values = self.values.len().max(values.next_power_of_two());
+        let bytes = scalars * size_of::<u64>() + values * size_of::<Value>();
+        if bytes > FREE_BYTES {
+            heap::reserve(bytes - FREE_BYTES)?;
+        }
+        self.scalars.resize(scalars, 0);
+        self.values.resize(values, Value::Nil);
         self.calls.reserve(1);
         Ok(())
     }

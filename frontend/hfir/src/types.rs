@@ -48,7 +48,7 @@ impl Type {
     pub const STRING: Self = Self::of(Kinds::STRING);
     pub const FUNCTION: Self = Self::of(Kinds::FUNCTION);
     pub const ANY: Self = Self::of(Kinds::ANY);
-    pub(crate) const UNCOUNTED: Self = Self::of(Kinds::NIL.union(Kinds::BOOL).union(Kinds::NUMBER));
+    pub const UNCOUNTED: Self = Self::of(Kinds::NIL.union(Kinds::BOOL).union(Kinds::NUMBER));
 
     pub const fn of(kinds: Kinds) -> Self {
         Self { kinds, detail: Detail::None }

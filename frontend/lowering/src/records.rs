@@ -50,6 +50,7 @@ impl<'a, 'p> Builder<'a, 'p> {
     pub fn decoder(lowering: &'a mut Lowering<'p>, structure: StructId) -> Function {
         let definition = &lowering.program.structs[structure];
         let mut builder = Self::new(lowering, &format!("decode_{}", definition.name), None);
+        builder.operation(Operation::Step, &[]);
         let parsed = builder.parameter(Type::ANY);
         let dict = builder.check(parsed, Kinds::DICT, || {
             format!("parse_json expected dict for {}", definition.name)

@@ -1,8 +1,8 @@
 //! Collects a function's instructions, and fills in what is known only at the end: the positions of
 //! labels and the start of the argument area.
 
-use super::registers::{OUTGOING, Registers};
-use crate::{Bank, Field, Handler, Instruction, Opcode, Program, source};
+use super::registers::{Registers, UNCOUNTED};
+use crate::{Bank, Field, Handler, Instruction, Opcode, Origin, Program, Span, source};
 use cranelift_entity::EntityRef;
 use foldhash::HashMap;
 use howlframe_hfir::{BlockId, Constant, Site};
@@ -23,7 +23,7 @@ struct Pending {
     instruction: Instruction,
     site: Site,
     handler: Option<Label>,
-    /// The bank of a [`Field::Result`].
+    /// The bank of a [`Field::ToResult`].
     result: Option<Bank>,
 }
 
@@ -31,6 +31,8 @@ pub(super) struct Assembler {
     code: Vec<Pending>,
     labels: Vec<u32>,
     lists: Vec<u32>,
+    /// Each span, and where it starts in `code`.
+    origins: Vec<(Origin, u32)>,
     /// These two go with each instruction emitted.
     pub site: Site,
     pub handler: Option<Label>,
@@ -42,6 +44,7 @@ impl Assembler {
             code: Vec::new(),
             labels: vec![0; blocks],
             lists: Vec::new(),
+            origins: Vec::new(),
             site: None,
             handler: None,
         }
@@ -62,8 +65,13 @@ impl Assembler {
         });
     }
 
-    pub fn load_scalar(&mut self, register: u32, bits: u64) {
-        self.emit(Opcode::LoadScalar, &[register, bits as u32, (bits >> 32) as u32]);
+    /// What is emitted from here on is the code of `origin`.
+    pub fn begin(&mut self, origin: Origin) {
+        self.origins.push((origin, self.code.len() as u32));
+    }
+
+    pub fn load_scalar(&mut self, register: u32, (opcode, bits): (Opcode, u64)) {
+        self.emit(opcode, &[register, bits as u32, (bits >> 32) as u32]);
     }
 
     /// The two fields that stand for a list of sources.
@@ -82,19 +90,20 @@ impl Assembler {
     }
 
     /// Appends the function to the program, behind the loading of its loop constants.
-    pub fn finish(mut self, program: &mut Program, registers: &Registers) -> Range<u32> {
+    pub fn finish(
+        mut self,
+        program: &mut Program,
+        registers: &Registers,
+    ) -> (Range<u32>, Vec<Span>) {
         let body = std::mem::take(&mut self.code);
         self.handler = None;
         registers
             .loop_constants
             .iter()
-            .for_each(|&(bits, register)| self.load_scalar(register, bits));
+            .for_each(|&(load, register)| self.load_scalar(register, load));
         let start = program.code.len() as u32;
         let first = start + self.code.len() as u32;
-        let settle = |field: u32, bank: Bank| match field & (OUTGOING | source::CONSTANT) {
-            OUTGOING => field - OUTGOING + registers.outgoing_start(bank),
-            _ => field,
-        };
+        let settle = |field: u32, bank: Bank| registers.settle(field, bank);
         for pending in self.code.iter().chain(&body) {
             let Instruction { mut opcode, mut fields } = pending.instruction;
             let spends = || {
@@ -105,15 +114,18 @@ impl Assembler {
                 Opcode::JumpIfAtMost if spends() => opcode = Opcode::LoopIfAtMost,
                 _ => {}
             }
+            let position = program.code.len() as u32;
             for (kind, field) in opcode.fields().into_iter().zip(&mut fields) {
+                if kind.is_result() && kind != Field::ToUncounted && *field & UNCOUNTED != 0 {
+                    program.uncounted.push(position);
+                }
                 *field = match kind {
-                    Field::Target => first + self.labels[*field as usize],
-                    Field::List => program.lists.len() as u32 + *field,
-                    Field::Result => pending.result.map_or(0, |bank| settle(*field, bank)),
+                    Field::Target | Field::StepTarget => first + self.labels[*field as usize],
+                    Field::List | Field::Callee => program.lists.len() as u32 + *field,
+                    Field::ToResult => pending.result.map_or(0, |bank| settle(*field, bank)),
                     _ => kind.bank().map_or(*field, |bank| settle(*field, bank)),
                 };
             }
-            let position = program.code.len() as u32;
             if let Some(target) = pending.handler.map(|label| first + self.labels[label.0 as usize])
             {
                 match program.handlers.last_mut() {
@@ -127,7 +139,13 @@ impl Assembler {
             program.sites.push(pending.site.map(|place| place.index() as u32));
         }
         program.lists.extend(self.lists.iter().map(|&field| settle(field, Bank::Value)));
-        start..program.code.len() as u32
+
+        let end = program.code.len() as u32;
+        let ends = self.origins.iter().skip(1).map(|next| first + next.1).chain([end]);
+        let spans = self.origins.iter().zip(ends);
+        let spans = spans.map(|(&(origin, start), end)| Span { origin, code: first + start..end });
+        let prologue = Span { origin: Origin::Prologue, code: start..first };
+        (start..end, [prologue].into_iter().chain(spans).collect())
     }
 }
 
@@ -139,10 +157,10 @@ pub(super) struct Constants {
 }
 
 impl Constants {
-    /// The [`Field::Source`] that reads the constant.
+    /// The field that reads the constant.
     pub fn source(&mut self, constant: &Constant) -> u32 {
         let text = if let Constant::String(text) = constant { Some(text.clone()) } else { None };
-        let key = (std::mem::discriminant(constant), bits(constant), text);
+        let key = (std::mem::discriminant(constant), load(constant).map_or(0, |load| load.1), text);
         let index = self.indexes.entry(key).or_insert_with(|| {
             self.pool.push(constant.clone());
             self.pool.len() as u32 - 1
@@ -155,12 +173,12 @@ impl Constants {
     }
 }
 
-/// What a scalar register holds for the constant.
-pub(super) fn bits(constant: &Constant) -> u64 {
+/// The opcode that puts the constant into a scalar register, and its bits.
+pub(super) fn load(constant: &Constant) -> Option<(Opcode, u64)> {
     match *constant {
-        Constant::Bool(value) => value.into(),
-        Constant::Int(value) => value as u64,
-        Constant::Float(value) => value.to_bits(),
-        Constant::Nil | Constant::String(_) => 0,
+        Constant::Bool(value) => Some((Opcode::LoadBool, value.into())),
+        Constant::Int(value) => Some((Opcode::LoadInt, value as u64)),
+        Constant::Float(value) => Some((Opcode::LoadFloat, value.to_bits())),
+        Constant::Nil | Constant::String(_) => None,
     }
 }

@@ -2,8 +2,7 @@
 
 use super::Compiler;
 use super::assembler::Label;
-use super::registers::Register;
-use crate::{Bank, Opcode, source};
+use crate::{Bank, Opcode, Origin, Register, source};
 use cranelift_entity::EntityRef;
 use foldhash::HashSet;
 use howlframe_hfir::analysis::{Events, sequence_moves};
@@ -45,6 +44,7 @@ impl Compiler<'_> {
     /// `next` is the block that the code runs into if it does not jump.
     fn block(&mut self, id: BlockId, next: BlockId) {
         let (block, plan) = (&self.function.blocks[id], self.ownership.block(id));
+        self.out.begin(Origin::Block(id));
         self.in_loop = self.loops.around(id).next().is_some();
         self.release(plan.on_entry.iter().copied());
         let fused = self.fused_test(id);
@@ -67,16 +67,14 @@ impl Compiler<'_> {
         self.registers.free_scratch();
         match block.terminator {
             Terminator::Jump(ref edge) if edge.target < id && self.is_repeatable(edge.target) => {
-                self.cross(edge, &plan.edges[0]);
+                self.cross(id, 0);
                 self.block(edge.target, next);
             }
-            Terminator::Jump(ref edge)
-            | Terminator::Leave(ref edge)
-            | Terminator::Guard([ref edge, _]) => {
-                self.follow(edge, &plan.edges[0], Some(next));
+            Terminator::Jump(_) | Terminator::Leave(_) | Terminator::Guard(_) => {
+                self.follow(id, 0, Some(next));
             }
             Terminator::Branch(condition, ref edges) => {
-                self.branch(fused.unwrap_or(Test::Bool(condition)), edges, &plan.edges, next);
+                self.branch(id, fused.unwrap_or(Test::Bool(condition)), edges, next);
             }
             Terminator::Return(value) => match Bank::of(self.function.result) {
                 None => self.out.emit(Opcode::Return, &[]),
@@ -125,7 +123,7 @@ impl Compiler<'_> {
         let float = operation.operand(0).kinds == Kinds::FLOAT;
         Some(match operation {
             HasKind => Test::Kind(left, Kinds::from_bits(self.immediate(right)?.into())),
-            BoolEqual | IntEqual | FloatEqual => Test::Equality { left, right, float },
+            IntEqual | FloatEqual => Test::Equality { left, right, float },
             IntLess | FloatLess => Test::Order { left, right, or_equal: false, float },
             IntLessEqual | FloatLessEqual => Test::Order { left, right, or_equal: true, float },
             IntGreater | FloatGreater => {
@@ -138,20 +136,22 @@ impl Compiler<'_> {
         })
     }
 
-    fn branch(&mut self, test: Test, edges: &[Edge; 2], events: &[Events], next: BlockId) {
+    fn branch(&mut self, id: BlockId, test: Test, edges: &[Edge; 2], next: BlockId) {
+        let events = &self.ownership.block(id).edges;
         let bare = [0, 1].map(|index| self.is_bare(&edges[index], &events[index]));
         // The edge that the test jumps along: a bare one, and if both are, not the one to `next`.
         let jumping = usize::from(bare[1] && (!bare[0] || edges[0].target == next));
         let other = 1 - jumping;
         if bare[jumping] {
             self.jump_if(test, jumping == 0, edges[jumping].target.into());
-            self.follow(&edges[other], &events[other], Some(next));
+            self.follow(id, other, Some(next));
+            self.out.begin(Origin::Edge(id, jumping));
         } else {
             let detour = self.out.new_label();
             self.jump_if(test, false, detour);
-            self.follow(&edges[0], &events[0], None);
+            self.follow(id, 0, None);
             self.out.place(detour);
-            self.follow(&edges[1], &events[1], Some(next));
+            self.follow(id, 1, Some(next));
         }
     }
 
@@ -237,15 +237,19 @@ impl Compiler<'_> {
             && self.assignments(edge).iter().all(|&(to, from)| self.registers.of(from) == Some(to))
     }
 
-    fn follow(&mut self, edge: &Edge, events: &Events, next: Option<BlockId>) {
-        self.cross(edge, events);
-        if next != Some(edge.target) {
-            self.out.emit(Opcode::Jump, &[Label::from(edge.target).0]);
+    fn follow(&mut self, block: BlockId, index: usize, next: Option<BlockId>) {
+        let target = self.cross(block, index);
+        if next != Some(target) {
+            self.out.emit(Opcode::Jump, &[Label::from(target).0]);
         }
     }
 
-    /// Passes the edge's arguments and performs its releases.
-    fn cross(&mut self, edge: &Edge, events: &Events) {
+    /// Passes the arguments of the block's edge number `index`, performs its releases, and gives
+    /// its target.
+    fn cross(&mut self, block: BlockId, index: usize) -> BlockId {
+        self.out.begin(Origin::Edge(block, index));
+        let edge = &self.function.blocks[block].terminator.edges()[index];
+        let events = &self.ownership.block(block).edges[index];
         let assignments = self.assignments(edge);
         let held = assignments
             .iter()
@@ -278,5 +282,6 @@ impl Compiler<'_> {
         let releases: Vec<_> =
             releases.filter(|&value| !written.contains(&self.registers.of(value))).collect();
         self.release(releases);
+        edge.target
     }
 }

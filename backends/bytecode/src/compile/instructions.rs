@@ -1,13 +1,16 @@
 //! The bytecode for each HFIR instruction.
 
 use super::Compiler;
-use super::assembler::bits;
-use super::registers::{OUTGOING, Register, outgoing};
-use crate::{Bank, Field, Opcode, is_listed, source};
+use super::assembler::load;
+use super::registers::{OUTGOING, UNCOUNTED, outgoing};
+use crate::{Bank, Holds, Opcode, Register, is_listed, source};
 use cranelift_entity::EntityRef;
 use howlframe_hfir::analysis::Events;
-use howlframe_hfir::{Constant, Instruction, InstructionKind, Type, ValueId};
+use howlframe_hfir::{Constant, Instruction, InstructionKind, ValueId};
 use howlframe_operations::Operation;
+
+const BOX: [Opcode; 3] = [Opcode::BoxBool, Opcode::BoxInt, Opcode::BoxFloat];
+const UNBOX: [Opcode; 3] = [Opcode::UnboxBool, Opcode::UnboxInt, Opcode::UnboxFloat];
 
 impl Compiler<'_> {
     pub(super) fn instruction(&mut self, instruction: &Instruction, events: &Events) {
@@ -18,7 +21,7 @@ impl Compiler<'_> {
         match kind {
             InstructionKind::Primitive(operation) => self.primitive(operation, instruction, events),
             InstructionKind::Cast => match self.registers.of(result) {
-                Some(to) => self.transfer(to, operands[0], events),
+                Some(to) => self.cast(to, result, operands[0], events),
                 None => self.release(operands.iter().copied().filter(|&value| events.moves(value))),
             },
             InstructionKind::Call(callee) => {
@@ -33,13 +36,9 @@ impl Compiler<'_> {
             }
             InstructionKind::CallClosure => {
                 self.pass_arguments(instruction, events);
-                let fields = [
-                    self.destination(result, Bank::Value),
-                    self.boxed(operands[0], events),
-                    OUTGOING,
-                    OUTGOING,
-                ];
-                self.out.emit(Opcode::CallClosure, &fields);
+                let callee = [self.boxed(operands[0], events), id(operands.len() - 1)];
+                let [callee, _] = self.out.list(&callee);
+                self.produce(Opcode::CallClosure, result, &[callee, OUTGOING, OUTGOING]);
             }
             InstructionKind::MakeClosure(callee) => {
                 let stored = |&(index, _): &(usize, _)| {
@@ -67,11 +66,8 @@ impl Compiler<'_> {
                 self.unary(Opcode::IsRecord, instruction, events, id(structure.index()))
             }
             InstructionKind::ReadField(_, index) => {
-                let opcode = if self.function.ty(result).is_scalar() {
-                    Opcode::ReadScalarField
-                } else {
-                    Opcode::ReadField
-                };
+                let unboxed = [Opcode::ReadBoolField, Opcode::ReadIntField, Opcode::ReadFloatField];
+                let opcode = self.by_type(result, unboxed).unwrap_or(Opcode::ReadField);
                 self.unary(opcode, instruction, events, index);
             }
             InstructionKind::WriteCell(_) => self.store(Opcode::WriteCell, instruction, events, 0),
@@ -102,8 +98,10 @@ impl Compiler<'_> {
         let sum = match (operation, &operands[..]) {
             (Operation::Step, _) => return self.out.emit(Opcode::Spend, &[]),
             (Operation::IntIncrement, &[value]) => Some((value, 1)),
-            (Operation::IntAdd | Operation::SmallAdd, &[left, right]) => (self.immediate(right).map(|by| (left, by)))
-                .or(self.immediate(left).map(|by| (right, by))),
+            (Operation::IntAdd | Operation::SmallAdd, &[left, right]) => {
+                (self.immediate(right).map(|by| (left, by)))
+                    .or(self.immediate(left).map(|by| (right, by)))
+            }
             (Operation::IntSubtract | Operation::SmallSubtract, &[left, right]) => {
                 self.immediate(right).and_then(i32::checked_neg).map(|by| (left, by))
             }
@@ -121,7 +119,7 @@ impl Compiler<'_> {
             for ((field, &kind), &value) in
                 fields.iter_mut().zip(&opcode.fields()[1..]).zip(operands)
             {
-                *field = if kind == Field::Scalar {
+                *field = if kind.bank() == Some(Bank::Scalar) {
                     self.scalar(value)
                 } else {
                     self.boxed(value, events)
@@ -147,54 +145,72 @@ impl Compiler<'_> {
         let mut fields = [bank.map_or(0, |bank| self.destination(result, bank)), 0, 0, 0];
         fields[1..=operands.len()].copy_from_slice(operands);
         self.out.emit(opcode, &fields);
-        if let Some(Register { bank: Bank::Scalar, index }) = self.registers.of(result)
+        if let Some((to, unbox)) = self.registers.of(result).zip(self.by_type(result, UNBOX))
             && bank == Some(Bank::Value)
         {
-            self.out.emit(Opcode::Unbox, &[index, fields[0]]);
+            self.out.emit(unbox, &[to.index, fields[0]]);
         }
     }
 
+    /// The field for a result that an instruction gives in `bank`.
     fn destination(&mut self, result: ValueId, bank: Bank) -> u32 {
-        match self.registers.of(result) {
-            Some(register) if register.bank == bank => register.index,
-            _ => self.registers.scratch(bank),
+        let is_uncounted = bank == Bank::Value && !self.function.ty(result).is_counted();
+        let home = self.registers.of(result).filter(|home| home.bank == bank);
+        let index = home.map_or_else(|| self.registers.scratch(bank), |home| home.index);
+        index | if is_uncounted { UNCOUNTED } else { 0 }
+    }
+
+    /// The choice for a bool, an int or a float, if the value is one.
+    fn by_type(&self, value: ValueId, [bool, int, float]: [Opcode; 3]) -> Option<Opcode> {
+        match Holds::of(self.function.ty(value))? {
+            Holds::Bool => Some(bool),
+            Holds::Int => Some(int),
+            Holds::Float => Some(float),
+            Holds::Uncounted | Holds::Counted => None,
         }
+    }
+
+    fn cast(&mut self, to: Register, result: ValueId, operand: ValueId, events: &Events) {
+        let (from, wanted) = (self.function.ty(operand), self.function.ty(result));
+        if from.is_scalar() || wanted.is_counted() {
+            return self.transfer(to, operand, events);
+        }
+        // Also in place, where it tells the verifier that the register needs no release any more.
+        let opcode = self.by_type(result, UNBOX).unwrap_or(Opcode::Assign);
+        let fields = [self.destination(result, to.bank), self.boxed(operand, events)];
+        self.out.emit(opcode, &fields);
     }
 
     fn pass_arguments(&mut self, call: &Instruction, events: &Events) {
-        for (value, register) in outgoing(self.source, call) {
+        for (value, register) in outgoing(self.source, call, [OUTGOING; 2]) {
             self.transfer(register, value, events);
         }
     }
 
-    /// Puts the value into the register, boxing or unboxing it as the banks require.
+    /// Puts the value into the register, boxing it if the banks require that.
     pub(super) fn transfer(&mut self, to: Register, value: ValueId, events: &Events) {
         let from = self.registers.of(value);
-        match (to.bank, from, self.function.constant(value)) {
+        match (to.bank, from, self.by_type(value, BOX)) {
             _ if from == Some(to) => {}
-            (Bank::Scalar, _, Some(constant)) => self.out.load_scalar(to.index, bits(constant)),
-            (Bank::Scalar, Some(Register { bank: Bank::Scalar, index }), _) => {
-                self.out.emit(Opcode::CopyScalar, &[to.index, index])
+            (Bank::Scalar, Some(from), _) => {
+                self.out.emit(Opcode::CopyScalar, &[to.index, from.index])
             }
-            (Bank::Value, Some(Register { bank: Bank::Scalar, index }), _) => {
-                let opcode = match self.function.ty(value) {
-                    Type::BOOL => Opcode::BoxBool,
-                    Type::INT => Opcode::BoxInt,
-                    _ => Opcode::BoxFloat,
-                };
-                self.out.emit(opcode, &[to.index, index]);
+            (Bank::Scalar, None, _) => match self.function.constant(value).and_then(load) {
+                Some(load) => self.out.load_scalar(to.index, load),
+                // Only a value that is never made can stand for a scalar without being one.
+                None => self.out.emit(Opcode::Trap, &[]),
+            },
+            (Bank::Value, Some(from), Some(opcode)) => {
+                self.out.emit(opcode, &[to.index, from.index])
             }
-            (bank, ..) => {
+            (Bank::Value, ..) => {
                 let from = self.boxed(value, events);
-                self.out.emit(
-                    if bank == Bank::Scalar { Opcode::Unbox } else { Opcode::Assign },
-                    &[to.index, from],
-                );
+                self.out.emit(Opcode::Assign, &[to.index, from]);
             }
         }
     }
 
-    /// The value as a [`Field::Source`].
+    /// The value as a field that reads a value.
     pub(super) fn boxed(&mut self, value: ValueId, events: &Events) -> u32 {
         match self.registers.of(value) {
             None => self.constants.source(self.function.constant(value).unwrap_or(&Constant::Nil)),
@@ -206,10 +222,10 @@ impl Compiler<'_> {
         }
     }
 
-    /// The value as a [`Field::Scalar`].
+    /// The value in a scalar register.
     pub(super) fn scalar(&mut self, value: ValueId) -> u32 {
         let constant = self.function.constant(value).filter(|_| self.in_loop);
-        let pinned = constant.and_then(|constant| self.registers.loop_constant(bits(constant)));
+        let pinned = constant.and_then(|constant| self.registers.loop_constant(constant));
         let held = pinned.or(self.registers.of(value).map(|register| register.index));
         held.unwrap_or_else(|| self.in_scratch(Bank::Scalar, value))
     }

@@ -1,20 +1,21 @@
 //! Compiles HFIR to bytecode. It transcribes what the ownership analysis decided, and chooses only
-//! registers and encodings.
+//! registers and encodings. It records what it emitted for each block and edge.
 
 mod assembler;
 mod control;
 mod instructions;
 mod registers;
 
-use crate::verifier::verify;
-use crate::{Bank, Function, Program, Shape, VerifiedProgram};
+pub(crate) use registers::outgoing;
+
+use crate::{Bank, Draft, Function, Holds, Program, Provenance, Shape};
 use assembler::{Assembler, Constants};
 use cranelift_entity::{EntityRef, PrimaryMap};
 use howlframe_hfir::analysis::{Liveness, Loops, Ownership, Regions, predecessors, use_counts};
 use howlframe_hfir::{self as hfir, ValueId, Verified};
 use registers::Registers;
 
-pub fn compile(source: &Verified) -> VerifiedProgram {
+pub fn draft(source: &Verified) -> Draft {
     let shapes = source.structs.values().map(|structure| Shape {
         name: structure.name.to_string(),
         fields: structure.fields.iter().map(|field| field.name.to_string()).collect(),
@@ -26,15 +27,16 @@ pub fn compile(source: &Verified) -> VerifiedProgram {
         places: source.places.values().cloned().collect(),
         ..Program::default()
     };
-    let mut constants = Constants::default();
+    let (mut constants, mut functions) = (Constants::default(), PrimaryMap::new());
     for function in source.functions.values() {
         let regions = Regions::new(function);
         let liveness = Liveness::new(function, &regions);
+        let ownership = Ownership::new(function, &regions, &liveness);
         let uses = use_counts(function);
         let mut compiler = Compiler {
             source,
             function,
-            ownership: &Ownership::new(function, &regions, &liveness),
+            ownership: &ownership,
             regions: &regions,
             loops: Loops::new(&predecessors(function)),
             registers: Registers::new(source, function, &liveness, &uses),
@@ -45,20 +47,23 @@ pub fn compile(source: &Verified) -> VerifiedProgram {
         };
         compiler.blocks();
         let Compiler { out, registers, .. } = compiler;
-        let code = out.finish(&mut program, &registers);
+        let (code, spans) = out.finish(&mut program, &registers);
         let parameters =
-            function.parameters().iter().filter_map(|&value| Bank::of(function.ty(value)));
+            function.parameters().iter().filter_map(|&value| Holds::of(function.ty(value)));
         program.functions.push(Function {
             name: function.name.to_string(),
             code,
             scalars: registers.frame_size(Bank::Scalar),
             values: registers.frame_size(Bank::Value),
             parameters: parameters.collect(),
-            result: Bank::of(function.result),
+            result: Holds::of(function.result),
         });
+        let homes = function.values.keys().map(|value| registers.settled(value)).collect();
+        let scratch = [Bank::Scalar, Bank::Value].map(|bank| registers.scratch_range(bank));
+        functions.push(Provenance { spans, homes, scratch, liveness, ownership });
     }
     program.constants = constants.into_pool();
-    verify(program).unwrap_or_else(|why| panic!("the compiler wrote bad bytecode: {why}"))
+    Draft { program, functions }
 }
 
 /// The state of compiling one function.

@@ -3,36 +3,37 @@
 //! A bank of a frame holds, in order: the parameters and other variables, scratch registers and
 //! loop constants as they are asked for, and the arguments of the next call.
 
-use crate::Bank;
+use super::assembler::load;
+use crate::{Bank, Opcode, Register, source};
 use cranelift_entity::PrimaryMap;
 use foldhash::HashMap;
 use howlframe_hfir::analysis::{Liveness, VariableId, Variables};
-use howlframe_hfir::{Function, Instruction, InstructionKind, Program, ValueId, table};
+use howlframe_hfir::{Constant, Function, Instruction, InstructionKind, Program, ValueId, table};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
 /// Marks a register of the argument area, whose start is known only once the function is compiled.
 pub(super) const OUTGOING: u32 = 1 << 29;
 
+/// Marks the register of a result that needs no release.
+pub(super) const UNCOUNTED: u32 = 1 << 28;
+
 /// Each is loaded on entry, so there is a bound.
 const MAX_LOOP_CONSTANTS: usize = 64;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Register {
-    pub bank: Bank,
-    pub index: u32,
-}
 
 pub(super) struct Registers {
     variables: Variables,
     homes: PrimaryMap<VariableId, Option<Register>>,
     banks: [BankState; 2],
-    /// The bits of each scalar constant that stays in a register, and that register.
-    pub loop_constants: Vec<(u64, u32)>,
+    /// The [`load`] of each scalar constant that stays in a register, and that register.
+    pub loop_constants: Vec<((Opcode, u64), u32)>,
 }
 
 #[derive(Default)]
 struct BankState {
+    /// How many of the locals are variables.
+    variables: u32,
     locals: u32,
     outgoing: u32,
     scratch: Vec<u32>,
@@ -47,16 +48,16 @@ impl BankState {
 }
 
 /// The arguments of a call that have something to pass, each with the register it is passed in.
-pub(super) fn outgoing(
+pub(crate) fn outgoing(
     program: &Program,
     call: &Instruction,
+    mut next: [u32; 2],
 ) -> impl Iterator<Item = (ValueId, Register)> {
     let skipped = usize::from(call.kind == InstructionKind::CallClosure);
-    let mut counts = [0; 2];
     call.operands.iter().enumerate().skip(skipped).filter_map(move |(index, &value)| {
         let bank = Bank::of(program.operand_type(call.kind, index, call.operands.len())?)?;
-        counts[bank as usize] += 1;
-        Some((value, Register { bank, index: OUTGOING | (counts[bank as usize] - 1) }))
+        next[bank as usize] += 1;
+        Some((value, Register { bank, index: next[bank as usize] - 1 }))
     })
 }
 
@@ -88,7 +89,7 @@ impl Registers {
                     InstructionKind::Call(_) | InstructionKind::CallClosure
                 ) {
                     wanted.clear();
-                    for (value, register) in outgoing(program, instruction) {
+                    for (value, register) in outgoing(program, instruction, [OUTGOING; 2]) {
                         let needed = &mut banks[register.bank as usize].outgoing;
                         *needed = (register.index - OUTGOING + 1).max(*needed);
                         wanted.insert(value, register);
@@ -108,12 +109,28 @@ impl Registers {
             busy.push(Reverse((variable.extent.end, index)));
             homes[id] = Some(Register { bank, index });
         }
+        banks.iter_mut().for_each(|bank| bank.variables = bank.locals);
         Self { variables, homes, banks, loop_constants: Vec::new() }
     }
 
     /// `None` for a constant.
     pub fn of(&self, value: ValueId) -> Option<Register> {
         self.homes[self.variables.of(value)?]
+    }
+
+    /// The same, once the function is compiled and the argument area has its place.
+    pub fn settled(&self, value: ValueId) -> Option<Register> {
+        self.of(value)
+            .map(|Register { bank, index }| Register { bank, index: self.settle(index, bank) })
+    }
+
+    /// A field that names a register of the bank, or a constant, without the compiler's own marks.
+    pub fn settle(&self, field: u32, bank: Bank) -> u32 {
+        match field & (OUTGOING | source::CONSTANT) {
+            0 => field & !UNCOUNTED,
+            OUTGOING => (field & !(OUTGOING | UNCOUNTED)) + self.outgoing_start(bank),
+            _ => field,
+        }
     }
 
     /// A register that is free until the next [`Self::free_scratch`].
@@ -131,18 +148,23 @@ impl Registers {
         self.banks.iter_mut().for_each(|bank| bank.scratch_in_use = 0);
     }
 
-    /// A scalar register that holds these bits throughout the function, if there is room for one.
-    pub fn loop_constant(&mut self, bits: u64) -> Option<u32> {
-        let known = |constants: &[(u64, u32)]| {
-            constants.iter().find(|each| each.0 == bits).map(|each| each.1)
-        };
-        if known(&self.loop_constants).is_none() && self.loop_constants.len() < MAX_LOOP_CONSTANTS {
-            self.loop_constants.push((bits, self.banks[Bank::Scalar as usize].fresh()));
+    /// A scalar register that holds the constant throughout the function, if there is room for one.
+    pub fn loop_constant(&mut self, constant: &Constant) -> Option<u32> {
+        let load = load(constant)?;
+        let known = self.loop_constants.iter().find(|each| each.0 == load).map(|each| each.1);
+        if known.is_some() || self.loop_constants.len() == MAX_LOOP_CONSTANTS {
+            return known;
         }
-        known(&self.loop_constants)
+        let register = self.banks[Bank::Scalar as usize].fresh();
+        self.loop_constants.push((load, register));
+        Some(register)
     }
 
-    pub fn outgoing_start(&self, bank: Bank) -> u32 {
+    pub fn scratch_range(&self, bank: Bank) -> Range<u32> {
+        self.banks[bank as usize].variables..self.outgoing_start(bank)
+    }
+
+    fn outgoing_start(&self, bank: Bank) -> u32 {
         self.banks[bank as usize].locals
     }
 

@@ -26,11 +26,20 @@ pub fn meter(program: Verified, metering: Metering) -> Verified {
             super::simplify::remove_dead_code(function);
         }
         if chains[id].is_none() && id != program.main && !function.checks_depth() {
-            let result = function.new_value(Type::NIL);
-            let (kind, site) = (InstructionKind::CheckDepth, function.site);
-            let check = Instruction { result, kind, operands: Operands::new(), site };
-            function.blocks[Function::ENTRY].instructions.insert(0, check);
+            // The program's own functions spend a step anyway. With this, so does every recursion.
+            let step = InstructionKind::Primitive(Operation::Step);
+            let first = function.blocks[Function::ENTRY].instructions.first();
+            if metering.steps && function.is_library() && first.is_none_or(|it| it.kind != step) {
+                open_with(function, step);
+            }
+            open_with(function, InstructionKind::CheckDepth);
         }
     }
     super::verified(program, "metering")
+}
+
+fn open_with(function: &mut Function, kind: InstructionKind) {
+    let (result, site) = (function.new_value(Type::NIL), function.site);
+    let instruction = Instruction { result, kind, operands: Operands::new(), site };
+    function.blocks[Function::ENTRY].instructions.insert(0, instruction);
 }

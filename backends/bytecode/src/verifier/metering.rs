@@ -1,0 +1,112 @@
+//! No run escapes the limits on steps and on call depth.
+//!
+//! 1. Every cycle in a function, one through a handler too, spends a step.
+//! 2. Every cycle of calls checks the depth, and spends a step, on the way to the next call.
+//! 3. The calls that need no step cannot multiply: together they do a bounded amount of work.
+//!
+//! A call of a function value can reach every function value of its arity, which the VM checks.
+
+use super::{Rejection, at};
+use crate::{Field, Mark, Program};
+use foldhash::HashMap;
+
+/// The bound of rule 3, in instructions and listed operands: so many, and so many for each one that
+/// the program has.
+const BASE_WORK: u64 = 1 << 24;
+const WORK_PER_INSTRUCTION: u64 = 1024;
+
+pub(super) fn check(program: &Program) -> Result<(), Rejection> {
+    let unpaid = |position: usize| {
+        let spends = program.code[position].opcode.is(Mark::Spends);
+        program.successors(position as u32).filter(move |_| !spends).map(|next| next as usize)
+    };
+    sorted(program.code.len(), unpaid).map_err(|it| at(it as u32)("a loop spends no step"))?;
+
+    Calls::before(Mark::ChecksDepth, program).heaviest("a recursion has no depth check")?;
+    let heaviest = Calls::before(Mark::Spends, program).heaviest("a recursion spends no step")?;
+    let size = (program.code.len() + program.lists.len()) as u64;
+    let bounded = heaviest <= BASE_WORK + WORK_PER_INSTRUCTION * size;
+    Ok(super::require(bounded, "too much is done between two steps")?)
+}
+
+/// The nodes `0..count`, each before those that it leads to, or else one that a cycle reaches.
+fn sorted<Next: Iterator<Item = usize>>(
+    count: usize,
+    next: impl Fn(usize) -> Next,
+) -> Result<Vec<usize>, usize> {
+    let mut waiting = vec![0u32; count];
+    (0..count).flat_map(&next).for_each(|node| waiting[node] += 1);
+    let mut order = Vec::with_capacity(count);
+    let mut ready: Vec<_> = (0..count).filter(|&node| waiting[node] == 0).collect();
+    while let Some(node) = ready.pop() {
+        order.push(node);
+        for node in next(node) {
+            waiting[node] -= 1;
+            ready.extend((waiting[node] == 0).then_some(node));
+        }
+    }
+    waiting.iter().position(|&edges| edges > 0).map_or(Ok(order), Err)
+}
+
+/// A graph of the functions, and after them of one node for each arity of function value.
+struct Calls {
+    callees: Vec<Vec<usize>>,
+    /// How much code each function has outside its callees.
+    weights: Vec<u64>,
+}
+
+impl Calls {
+    /// What each function can do from its start, before it meets an instruction with the mark.
+    fn before(mark: Mark, program: &Program) -> Self {
+        let functions = program.functions.len();
+        let mut arities = HashMap::default();
+        let mut values_of = |arity: u32| {
+            let next = functions + arities.len();
+            *arities.entry(arity).or_insert(next)
+        };
+        let (mut edges, mut weights) = (Vec::new(), vec![0; functions]);
+        let (mut seen, mut pending) = (vec![false; program.code.len()], Vec::new());
+        for (index, function) in program.functions.iter().enumerate() {
+            pending.push(function.code.start);
+            while let Some(position) = pending.pop() {
+                let instruction = program.code[position as usize];
+                if instruction.opcode.is(mark)
+                    || std::mem::replace(&mut seen[position as usize], true)
+                {
+                    continue;
+                }
+                weights[index] += 1 + instruction.list().map_or(0, |list| list.len() as u64);
+                pending.extend(program.successors(position));
+                let named = instruction.bases().and(instruction.get(Field::Function));
+                let callee = named.map(|callee| callee as usize);
+                let callee = callee.or_else(|| program.arity(instruction).map(&mut values_of));
+                edges.extend(callee.map(|callee| (index, callee)));
+            }
+        }
+        for instruction in &program.code {
+            if let (Some(callee), Some(captures)) =
+                (instruction.get(Field::Function), instruction.list())
+            {
+                let arity = program.functions[callee as usize].parameters.len() - captures.len();
+                edges.push((values_of(arity as u32), callee as usize));
+            }
+        }
+        let mut callees = vec![Vec::new(); functions + arities.len()];
+        edges.into_iter().for_each(|(caller, callee)| callees[caller].push(callee));
+        Self { callees, weights }
+    }
+
+    /// The greatest weight of a function with all its calls. A recursion breaks the `rule`.
+    fn heaviest(&self, rule: &'static str) -> Result<u64, Rejection> {
+        let order = sorted(self.callees.len(), |node| self.callees[node].iter().copied());
+        let mut totals = vec![0u64; self.callees.len()];
+        for node in order.map_err(|_| rule)?.into_iter().rev() {
+            let below = self.callees[node].iter().map(|&callee| totals[callee]);
+            totals[node] = match self.weights.get(node) {
+                Some(&own) => below.fold(own, u64::saturating_add),
+                None => below.max().unwrap_or(0),
+            };
+        }
+        Ok(totals.into_iter().max().unwrap_or(0))
+    }
+}
