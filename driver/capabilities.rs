@@ -30,10 +30,8 @@ pub fn describe(effects: Vec<EffectSite>) -> String {
     let sites = effects.iter().flat_map(|site @ EffectSite { place, operation, arguments }| {
         let (name, capabilities) = match operation.describe().family {
             Some(Family::Database) => store_needs(site, changes_a_store).unwrap_or_default(),
-            family => {
-                let grant = family.map(|family| narrowest(*operation, family, arguments));
-                (operation.name(), Vec::from_iter(grant))
-            }
+            Some(family) => (operation.name(), vec![narrowest(*operation, family, arguments)]),
+            None => ("grants", passed_on(arguments)),
         };
         capabilities.into_iter().map(move |capability| Site {
             file: place.file.to_string(),
@@ -46,6 +44,13 @@ pub fn describe(effects: Vec<EffectSite>) -> String {
     let sites: BTreeSet<_> = sites.collect();
     let capabilities = without_covered(sites.iter().map(|site| site.capability.clone()).collect());
     serde_json::to_string_pretty(&Needs { capabilities, sites }).expect("a report is plain data")
+}
+
+/// The entries of a `(grants …)` that are spelt out. The program has to hold what it passes on.
+fn passed_on(entries: &[Option<String>]) -> Vec<String> {
+    let entries = entries.iter().flatten().map(|entry| entry.trim().to_owned());
+    let is_one = |entry: &String| !entry.is_empty() && !entry.contains(',');
+    entries.filter(|entry| is_one(entry) && Grants::parse(entry).is_ok()).collect()
 }
 
 /// The whole family is the answer wherever no scope can be proven, or spelt.
@@ -62,6 +67,7 @@ fn narrowest(operation: Operation, family: Family, arguments: &[Option<String>])
         }
         Operation::Exec => subject.and_then(|program| command(program, &arguments[1..])),
         Operation::Fetch | Operation::HttpRequest => subject.and_then(request),
+        Operation::Spawn | Operation::SpawnAgent => Some("process:spawn".to_owned()),
         _ => None,
     };
     scoped.filter(|grant| Grants::parse(grant).is_ok()).unwrap_or_else(|| family.to_string())

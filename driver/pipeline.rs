@@ -1,5 +1,6 @@
 //! The compiler's stages, in order, from source to a product or a finished run.
 
+use crate::cli::ErrorFormat;
 use crate::console;
 use crate::failure::{Failure, Outcome, Phase, Report};
 use crate::source::Source;
@@ -114,7 +115,8 @@ impl Checked {
         target: Target,
         limits: Limits,
     ) -> Outcome<Vec<OutputFile>> {
-        let options = Options { name: self.name.clone(), max_steps: limits.max_steps };
+        let is_page = self.program.root == Root::WebApp;
+        let options = Options { name: self.name.clone(), max_steps: limits.max_steps, is_page };
         let backends = BACKENDS.iter().filter(|backend| backend.target() == target);
         let files = backends.map(|backend| backend.emit(compiled, &options));
         Ok(files.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
@@ -159,21 +161,27 @@ pub fn bytecode(source: &Source, entry: impl Fn(&Checked) -> Entry) -> Outcome<V
 }
 
 /// Runs a program in this process and flushes what it printed.
-pub fn execute(settings: Settings, run: impl FnOnce(&mut Host) -> Result<(), Stop>) -> Outcome {
+pub fn execute(
+    settings: Settings,
+    format: ErrorFormat,
+    run: impl FnOnce(&mut Host, &dyn Fn(Stop)) -> Result<(), Stop>,
+) -> Outcome {
     // With a handler, a write past the limit on a file's size fails, as it does on the other hosts.
     signal_hook::flag::register(SIGXFSZ, Arc::<AtomicBool>::default())
         .map_err(|error| Failure::io("handle SIGXFSZ", error))?;
     let mut host = Host::new(settings);
-    let result = run(&mut host);
+    let result = run(&mut host, &|stop| _ = outcome_of(stop).map_err(|it| it.report(format)));
     let flushed = host.flush().map_err(|fault| Stop { fault, trace: Vec::new() });
     let least_code = if host.clean_up() { 0 } else { 1 };
-    let Err(Stop { fault, trace }) = flushed.and(result) else {
-        return crate::failure::exit(least_code);
-    };
+    flushed.and(result).or_else(outcome_of).and(crate::failure::exit(least_code))
+}
+
+fn outcome_of(Stop { fault, trace }: Stop) -> Outcome {
     match fault.kind() {
-        FaultKind::Exit(code) => crate::failure::exit(least_code.max(*code)),
+        FaultKind::Exit(code) => crate::failure::exit(*code),
         FaultKind::Error { class, message } => {
             Err(Report::new(Phase::Runtime, *class, message.clone(), &trace).into())
         }
+        FaultKind::Wait => unreachable!("a task that waits is set aside, and does not stop"),
     }
 }

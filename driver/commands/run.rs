@@ -42,11 +42,11 @@ pub fn run(options: &Run, format: ErrorFormat) -> Outcome {
     let gives_hints = || format == ErrorFormat::Text && console::is_attended();
     let mut outcome = match ready {
         Ready::Bytecode(program) => {
-            pipeline::execute(settings, |host| howlframe_vm::run(&program, host))
+            pipeline::execute(settings, format, |host, log| howlframe_vm::run(&program, host, log))
         }
-        Ready::Interpreted(program) => {
-            pipeline::execute(settings, |host| howlframe_interpreter::run(&program, host))
-        }
+        Ready::Interpreted(program) => pipeline::execute(settings, format, |host, log| {
+            howlframe_interpreter::run(&program, host, log)
+        }),
         Ready::Generated { mut command, needs_grants } => {
             command.extend(settings.arguments.iter().map(OsString::from));
             let command = duct::cmd(&command[0], &command[1..]);

@@ -4,8 +4,8 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use std::{env, fs, path::Path};
 
-const TABLES: [&str; 7] =
-    ["checks", "numbers", "strings", "collections", "effects", "optimised", "stores"];
+const TABLES: [&str; 8] =
+    ["checks", "numbers", "strings", "collections", "effects", "optimised", "stores", "tasks"];
 
 fn main() {
     println!("cargo::rerun-if-changed=table");
@@ -70,7 +70,7 @@ fn declaration(line: &str, doc: &str, topic: &str) -> (String, TokenStream) {
 
     let (mut errors, mut refines) = (vec![], vec![]);
     let (mut access, mut family, mut expected) = (quote!(Pure), quote!(None), quote!(None));
-    let (mut waits, mut collects) = (false, false);
+    let (mut waits, mut starts, mut collects) = (false, false, false);
     for clause in &parts[1..] {
         let words = clause[1..].iter().map(|word| variant(&word.to_string()));
         match clause[0].to_string().as_str() {
@@ -78,6 +78,7 @@ fn declaration(line: &str, doc: &str, topic: &str) -> (String, TokenStream) {
             "writes" => access = quote!(Writes),
             "host" => access = quote!(Host),
             "waits" => waits = true,
+            "starts" => starts = true,
             "collects" => collects = true,
             "fails" => errors.extend(words),
             "refines" => refines.extend(words),
@@ -99,7 +100,7 @@ fn declaration(line: &str, doc: &str, topic: &str) -> (String, TokenStream) {
             operands: &[#(#operands),*], variadic: #variadic, result: #result,
             access: Access::#access, family: #family, waits: #waits, collects: #collects,
             errors: &[#(ErrorClass::#errors),*], refines: &[#(Operation::#refines),*],
-            expected: #expected,
+            starts: #starts, expected: #expected,
         }
     };
     (name, row)

@@ -77,10 +77,11 @@ func howlTimeLeft(at howlSite) time.Duration {
 
 func howlTooLate(at howlSite) {
 	limit := strconv.FormatInt(howlDeadline.Milliseconds(), 10)
-	howlAbort("LIMIT_EXCEEDED", "deadline of "+limit+" ms exceeded; raise it with --deadline", at)
+	howlEnd(howlError{"LIMIT_EXCEEDED", "deadline of " + limit + " ms exceeded; raise it with --deadline", at})
 }
 
-// howlWait does work that may block, with stdout flushed first, and ends the program at the deadline.
+// howlWait does work that may block every task, with stdout flushed first. It ends the program at
+// the deadline.
 func howlWait(at howlSite, work func()) {
 	howlFlush()
 	if howlDeadline != 0 {
@@ -92,6 +93,18 @@ func howlWait(at howlSite, work func()) {
 		}()
 	}
 	work()
+}
+
+// howlYield is the scheduler's howlStandAside, or nil while no other task can be let run.
+var howlYield func(at howlSite, delay time.Duration, work func())
+
+// howlGiveWay lets the other tasks run while it does work, which must touch nothing that they can.
+func howlGiveWay(at howlSite, work func()) {
+	if howlYield == nil {
+		howlWait(at, work)
+	} else {
+		howlYield(at, 0, work)
+	}
 }
 
 // howlAdmitCollection is compiled in only under --no-collections.

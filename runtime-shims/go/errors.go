@@ -1,4 +1,4 @@
-// Errors that a program can catch travel as panics. The others end it through howlAbort.
+// Errors travel as panics. Those that a program cannot catch are raised by howlAbort.
 
 package main
 
@@ -6,6 +6,8 @@ import "strings"
 
 // howlSite is an index into the program's table of source positions.
 type howlSite int32
+
+const howlNowhere howlSite = -1
 
 // howlFault is what the runtime panics with. Besides howlError there are types that are only a
 // howlSite, because a conversion leaves a function cheap enough to inline and a call does not.
@@ -49,10 +51,21 @@ func howlRecovered(recovered any) howlError {
 	return fault.describe()
 }
 
+// howlAborting tells each howlTry to let the panic pass, which is far cheaper than raising it again.
+var howlAborting bool
+
+// howlAbort raises an error that nothing can catch. Only the task that has the turn may call it.
+//
+//go:noinline
+func howlAbort(class, message string, at howlSite) {
+	howlAborting = true
+	panic(howlError{class, message, at})
+}
+
 // howlTry runs body, and gives "CLASS: message" if it raises an error.
 func howlTry(body func()) (message howlString, failed bool) {
 	defer func() {
-		if failed {
+		if failed && !howlAborting {
 			raised := howlRecovered(recover())
 			message = howlStringOf(raised.class + ": " + raised.message)
 		}

@@ -59,7 +59,8 @@ func howlFrameReadFile(path howlString, at howlSite) (data howlBytes) {
 		// A device or a pipe holds more than its size says.
 		var total atomic.Int64
 		total.Store(int64(start.Len()))
-		rest, err := howlReadAll(file, &total, at)
+		rest, err := howlReadAll(file, &total)
+		howlAdmitLength(total.Load(), at)
 		data = howlBytes(start.String() + rest)
 		return err
 	})

@@ -94,9 +94,12 @@ func howlTimeMs() int64 {
 }
 
 func howlSleep(milliseconds int64, at howlSite) {
-	if milliseconds > 0 {
-		const longest = int64(math.MaxInt64 / time.Millisecond)
-		howlWait(at, func() { time.Sleep(time.Duration(min(milliseconds, longest)) * time.Millisecond) })
+	const longest = int64(math.MaxInt64 / time.Millisecond)
+	delay := time.Duration(min(max(milliseconds, 0), longest)) * time.Millisecond
+	if howlYield != nil {
+		howlYield(at, delay, nil)
+	} else if delay > 0 {
+		howlWait(at, func() { time.Sleep(delay) })
 	}
 }
 

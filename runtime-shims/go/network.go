@@ -54,7 +54,9 @@ func howlFollow(request howlRequest, at howlSite) (response howlResponse) {
 	defer cancel()
 	for redirects := 0; redirects <= howlMaxRedirects; redirects++ {
 		var err error
-		howlWait(at, func() { response, err = howlExchange(limit, request, at) })
+		var length atomic.Int64
+		howlGiveWay(at, func() { response, err = howlExchange(limit, request, &length, at) })
+		howlAdmitLength(length.Load(), at)
 		if err != nil {
 			panic(howlRequestFailure(howlNetworkReason(err), at))
 		}
@@ -71,8 +73,8 @@ func howlIsRedirect(response howlResponse) bool {
 	return located && slices.Contains([]int{301, 302, 303, 307, 308}, response.status)
 }
 
-// howlExchange sends one request. It does not read the body of a redirect.
-func howlExchange(limit context.Context, request howlRequest, at howlSite) (response howlResponse, err error) {
+// howlExchange sends one request. It does not read the body of a redirect, or one too long.
+func howlExchange(limit context.Context, request howlRequest, length *atomic.Int64, at howlSite) (response howlResponse, err error) {
 	address := howlOrigin(request.url) + request.url.target
 	outgoing, err := http.NewRequestWithContext(limit, request.method, address, strings.NewReader(request.body))
 	if err != nil {
@@ -99,8 +101,11 @@ func howlExchange(limit context.Context, request howlRequest, at howlSite) (resp
 	if howlIsRedirect(response) || answer.Body == http.NoBody {
 		return response, nil
 	}
-	howlAdmitLength(answer.ContentLength, at)
-	body, err := howlReadAll(answer.Body, new(atomic.Int64), at)
+	if answer.ContentLength > howlMaxBytes {
+		length.Store(answer.ContentLength)
+		return response, nil
+	}
+	body, err := howlReadAll(answer.Body, length)
 	response.body = howlBytes(body)
 	return response, err
 }

@@ -4,6 +4,7 @@ package main
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -14,6 +15,9 @@ import (
 	"sync/atomic"
 	"syscall"
 )
+
+// howlChildren are the processes that the program is waiting for. None outlives it.
+var howlChildren map[*os.Process]bool
 
 func howlFrameEnv(name howlString, at howlSite) howlString {
 	howlRequire(howlGrant{sort: "environment:read", scope: name.text}, at)
@@ -117,20 +121,41 @@ func howlAwaitOutput(command *exec.Cmd, at howlSite) (output string, err error) 
 	if err := command.Start(); err != nil {
 		return "", err
 	}
-	howlChild = command.Process
-	howlWait(at, func() {
-		var total atomic.Int64
+	var total atomic.Int64
+	read := func(pipe io.Reader) (string, error) {
+		text, err := howlReadAll(pipe, &total)
+		if err != nil {
+			// Neither the child nor the reader of the other pipe may be left waiting.
+			command.Process.Kill()
+			stdout.Close()
+			stderr.Close()
+		}
+		return text, err
+	}
+	if howlChildren == nil {
+		howlChildren, howlAtExit = map[*os.Process]bool{}, append(howlAtExit, howlKillChildren)
+	}
+	howlChildren[command.Process] = true
+	howlGiveWay(at, func() {
 		var complaints string
-		read := make(chan error)
+		done := make(chan error)
 		go func() {
-			text, err := howlReadAll(stderr, &total, at)
+			text, err := read(stderr)
 			complaints = text
-			read <- err
+			done <- err
 		}()
-		output, err = howlReadAll(stdout, &total, at)
-		err = errors.Join(err, <-read, command.Wait())
+		output, err = read(stdout)
+		err = errors.Join(err, <-done, command.Wait())
 		output += complaints
 	})
-	howlChild = nil
+	delete(howlChildren, command.Process)
+	howlAdmitLength(total.Load(), at)
 	return output, err
+}
+
+func howlKillChildren() {
+	for child := range howlChildren {
+		child.Kill()
+		child.Wait()
+	}
 }

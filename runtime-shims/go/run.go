@@ -27,8 +27,8 @@ var howlRunning howlProgram
 
 var howlReportsJSON bool
 
-// howlChild is the process that the program is waiting for, if any.
-var howlChild *os.Process
+// howlAfterMain is set by a program that has tasks. It lets them run, and does not return.
+var howlAfterMain = func() {}
 
 // howlEnding is taken for good by the first goroutine that ends the program.
 var howlEnding sync.Mutex
@@ -45,10 +45,10 @@ func howlRun(program howlProgram, main func()) {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	defer func() {
 		howlFlush()
-		raised := howlRecovered(recover())
-		howlAbort(raised.class, raised.message, raised.at)
+		howlEnd(howlRecovered(recover()))
 	}()
 	main()
+	howlAfterMain()
 	howlExit(0)
 }
 
@@ -69,25 +69,31 @@ func howlExit(code int64) {
 	os.Exit(howlCleanUp(int(code & 255)))
 }
 
-// howlAbort ends the program with an error that nothing can catch. Another goroutine may call it
-// while the main one is inside howlWait.
-func howlAbort(class, message string, at howlSite) {
+// howlEnd ends the program with an error. Another goroutine may call it while no task has the turn,
+// or while the one that has is inside howlWait.
+func howlEnd(raised howlError) {
 	howlEnding.Lock()
-	if howlChild != nil {
-		howlChild.Kill()
-		howlChild.Wait()
-	}
 	howlFlush()
 	howlCleanUp(1)
-	place := howlRunning.sites[at]
+	howlReport(raised)
+	os.Exit(1)
+}
+
+func howlReport(raised howlError) {
+	howlFlush()
+	class, message, place := raised.class, raised.message, howlPlace{}
+	if raised.at != howlNowhere {
+		place = howlRunning.sites[raised.at]
+	}
 	line, column := strconv.Itoa(place.line), strconv.Itoa(place.column)
 	if howlReportsJSON {
 		os.Stderr.WriteString(`{"phase":"runtime","code":"` + class + `","message":` + howlReportString(message) +
 			`,"file":` + howlReportString(place.file) + `,"line":` + line + `,"column":` + column + "}\n")
+	} else if raised.at == howlNowhere {
+		os.Stderr.WriteString("error[" + class + "]: " + message + "\n")
 	} else {
 		os.Stderr.WriteString("error[" + class + "]: " + message + "\n  at " + place.file + ":" + line + ":" + column + "\n")
 	}
-	os.Exit(1)
 }
 
 // howlReportString writes a JSON string with no more escapes than JSON demands.

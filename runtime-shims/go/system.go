@@ -11,12 +11,15 @@ import (
 	"syscall"
 )
 
-// howlReadAll reads to the end. The total, which readers may share, is held to the size limit.
-func howlReadAll(reader io.Reader, total *atomic.Int64, at howlSite) (string, error) {
+// howlReadAll reads to the end. It fails once the total, which readers may share, is past the size
+// limit. Being done off the turn, it leaves the error of that limit to howlAdmitLength.
+func howlReadAll(reader io.Reader, total *atomic.Int64) (string, error) {
 	var pieces []string
 	for buffer := make([]byte, 512); ; {
 		count, err := reader.Read(buffer)
-		howlAdmitLength(total.Add(int64(count)), at)
+		if total.Add(int64(count)) > howlMaxBytes {
+			return "", io.ErrShortBuffer
+		}
 		pieces = append(pieces, string(buffer[:count]))
 		if err == io.EOF {
 			return strings.Join(pieces, ""), nil

@@ -16,7 +16,20 @@ const howlTimedSlice = 64;
  * `fuel` is what is left of the current slice of steps, and `stepsLeft` what no slice has been given
  * yet. `deadline` is the wall time that the program may take, in milliseconds from `started`.
  */
-const howlBudget = { fuel: 0, stepsLeft: 0, maxSteps: 0, deadline: Infinity, started: 0 };
+export const howlBudget = { fuel: 0, stepsLeft: 0, maxSteps: 0, deadline: Infinity, started: 0 };
+
+/** A timer that is set for longer than this goes off at once. */
+export const howlLongestTimer = 2147483647;
+
+/**
+ * The scheduler fills these in, so that a program without tasks need not carry it. `standAside` is
+ * null while no other task can be let run.
+ * @type {{
+ *   standAside: ((until: number | Promise<unknown>, at: number) => Promise<void>) | null,
+ *   afterMain: (() => void) | null,
+ * }}
+ */
+export const howlHooks = { standAside: null, afterMain: null };
 
 /** @param {number} maxSteps */
 export function howlSetSteps(maxSteps) {
@@ -59,7 +72,7 @@ export function howlTooDeep(at) {
 export function howlSetDeadline(text) {
   if (text === "") return;
   const milliseconds = /^\d+$/.test(text) ? Number(text) : 0;
-  if (milliseconds < 1 || milliseconds > 2147483647) {
+  if (milliseconds < 1 || milliseconds > howlLongestTimer) {
     throw howlRefusal("HOWLFRAME_DEADLINE_MS takes a whole number of milliseconds from 1 to 2147483647");
   }
   howlBudget.deadline = milliseconds;
@@ -83,7 +96,7 @@ export function howlTooLate(at) {
 }
 
 /**
- * Pauses, but not past the deadline.
+ * Blocks, but not past the deadline.
  * @param {number} milliseconds
  * @param {number} at
  */
@@ -91,6 +104,17 @@ export function howlWait(milliseconds, at) {
   const left = howlTimeLeft(at);
   howlPause(Math.min(milliseconds, left));
   if (left <= milliseconds) throw howlTooLate(at);
+}
+
+/**
+ * Lets the other tasks run until the work is done. Meanwhile the grants in force are theirs.
+ * @template Outcome
+ * @param {Promise<Outcome>} work
+ * @param {number} at
+ */
+export async function howlGiveWay(work, at) {
+  if (howlHooks.standAside !== null) await howlHooks.standAside(work, at);
+  return work;
 }
 
 /**

@@ -12,8 +12,11 @@ import { howlParseAuthority } from "./url.js";
  * @property {string[]} [patterns] Each is "*", "**", or a literal behind "=".
  */
 
-/** @type {HowlGrant[]} */
-export const howlGrants = [];
+/**
+ * Those of the running task.
+ * @type {HowlGrant[]}
+ */
+export let howlGrants = [];
 
 const howlAcceptedForms = `
   environment, environment:read=NAME
@@ -30,6 +33,11 @@ export function howlSetGrants(list) {
     if (grant === null) throw howlRefusal(`\`${entry}\` is not a grant; the accepted forms are:${howlAcceptedForms}`);
     howlGrants.push(grant);
   }
+}
+
+/** @param {HowlGrant[]} grants */
+export function howlAdoptGrants(grants) {
+  howlGrants = grants;
 }
 
 /** @param {string} text */
@@ -77,7 +85,7 @@ function howlUnescape(scope) {
 }
 
 /** @param {string} sort */
-function howlFamily(sort) {
+export function howlFamily(sort) {
   return sort.split(":")[0];
 }
 

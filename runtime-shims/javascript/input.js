@@ -1,6 +1,6 @@
 // What a program takes in without a grant: stdin, its arguments, the clock and chance.
 
-import { howlTimeLeft, howlWait } from "./budget.js";
+import { howlHooks, howlLongestTimer, howlTimeLeft, howlWait } from "./budget.js";
 import { HowlError } from "./errors.js";
 import { howlAdmitBytes } from "./limits.js";
 import { howlFlush } from "./output.js";
@@ -108,7 +108,25 @@ export function howlTimeMs() {
  * @param {HowlInt} milliseconds
  * @param {number} at
  */
-export function howlSleep(milliseconds, at) {
+export async function howlSleep(milliseconds, at) {
+  const delay = Math.max(Number(milliseconds), 0);
+  if (howlHooks.standAside !== null) {
+    await howlHooks.standAside(delay, at);
+    return;
+  }
+  howlFlush();
+  for (let left = delay, end = performance.now() + delay; left > 0; left = end - performance.now()) {
+    const length = Math.min(Math.ceil(left), howlTimeLeft(at), howlLongestTimer);
+    await new Promise((resolve) => setTimeout(resolve, length));
+  }
+}
+
+/**
+ * `sleep` in a program that has nothing else to do meanwhile.
+ * @param {HowlInt} milliseconds
+ * @param {number} at
+ */
+export function howlBlockingSleep(milliseconds, at) {
   if (milliseconds <= 0) return;
   howlFlush();
   howlWait(Number(milliseconds), at);

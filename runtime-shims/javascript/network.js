@@ -1,6 +1,6 @@
 // Requests, under the `network` grants.
 
-import { howlTimeLeft, howlTooLate } from "./budget.js";
+import { howlGiveWay, howlTimeLeft, howlTooLate } from "./budget.js";
 import { HowlError } from "./errors.js";
 import { howlBrowserExchange, howlNodeExchange } from "./exchange.js";
 import { howlAdmitBytes } from "./limits.js";
@@ -74,22 +74,34 @@ async function howlSend(request, at) {
  * @param {number} at
  */
 async function howlFollow(request, signal, at) {
-  const exchange = howlInNode ? howlNodeExchange : howlBrowserExchange;
   for (let redirects = 0; redirects <= howlMaxRedirects; redirects++) {
-    const { status, headers, chunks, close } = await exchange(request, signal, at);
-    const location = headers.get("location");
-    if (location === undefined || ![301, 302, 303, 307, 308].includes(status)) {
-      const hasBody = request.method !== "HEAD" && status !== 204 && status !== 304;
-      if (hasBody) howlAdmitBytes(Number(headers.get("content-length") ?? 0), at);
-      const body = await howlGather(chunks, at);
-      // An answer that runs to the end of its connection is cut short without an error.
-      signal.throwIfAborted();
-      return { status, headers, body };
-    }
-    close();
-    howlRedirect(request, status, location, at);
+    const { status, headers, body } = await howlGiveWay(howlExchange(request, signal, at), at);
+    if (body !== null) return { status, headers, body };
+    howlRedirect(request, status, headers.get("location") ?? "", at);
   }
   throw howlRequestFailure("too many redirects", at);
+}
+
+/**
+ * Sends one request. The body of a redirect is not read, and is null.
+ * @param {HowlRequest} request
+ * @param {AbortSignal} signal
+ * @param {number} at
+ */
+async function howlExchange(request, signal, at) {
+  const exchange = howlInNode ? howlNodeExchange : howlBrowserExchange;
+  const { status, headers, chunks, close } = await exchange(request, signal, at);
+  try {
+    if (headers.has("location") && [301, 302, 303, 307, 308].includes(status)) return { status, headers, body: null };
+    const hasBody = request.method !== "HEAD" && status !== 204 && status !== 304;
+    if (hasBody) howlAdmitBytes(Number(headers.get("content-length") ?? 0), at);
+    const body = await howlGather(chunks, at);
+    // An answer that runs to the end of its connection is cut short without an error.
+    signal.throwIfAborted();
+    return { status, headers, body };
+  } finally {
+    close();
+  }
 }
 
 /**

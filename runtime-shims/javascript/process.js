@@ -1,6 +1,7 @@
 // Environment variables and child processes.
 
-import { howlTimeLeft, howlTooLate } from "./budget.js";
+import { howlGiveWay, howlTimeLeft, howlTooLate } from "./budget.js";
+import { howlAtExit } from "./ending.js";
 import { HowlError, howlMismatch } from "./errors.js";
 import { howlAdmitEffect, howlCovered, howlRequire } from "./grants.js";
 import { howlReadChunk } from "./input.js";
@@ -13,6 +14,12 @@ import { howlTextForm } from "./text_form.js";
 import { HowlBytes, howlIsString, howlItems, howlSortTexts } from "./value.js";
 
 /** @typedef {import("./value.js").HowlValue} HowlValue */
+
+/**
+ * The processes that the program is waiting for. None outlives it.
+ * @type {Set<import("node:child_process").ChildProcess>}
+ */
+const howlChildren = new Set();
 
 /**
  * @param {import("./string.js").HowlString} name
@@ -31,7 +38,7 @@ export function howlFrameEnv(name, at) {
  * @param {HowlValue[]} operands
  * @param {number} at
  */
-export function howlFrameExec(program, operands, at) {
+export async function howlFrameExec(program, operands, at) {
   const isUnscoped = howlAdmitEffect("process:exec", at);
   howlResolveGrants();
   const [name, ...rest] = howlCommandLine(program, operands, at);
@@ -105,27 +112,72 @@ function howlNeedsShell(path, at) {
  * @param {string[]} rest
  * @param {number} at
  */
-function howlAwaitOutput(path, name, rest, at) {
+async function howlAwaitOutput(path, name, rest, at) {
   if (path === "") throw howlFailure("exec failed", "ENOENT", at);
   if (howlNeedsShell(path, at)) throw howlFailure("exec failed", "ENOEXEC", at);
   const names = howlSortTexts(Object.keys(process.env)).filter((scope) => howlCovered({ sort: "process:env", scope }));
   howlFlush();
   const timeLeft = howlTimeLeft(at);
-  const child = process.getBuiltinModule("node:child_process").spawnSync(path, rest, {
-    argv0: name,
-    env: Object.fromEntries(names.map((variable) => [variable, process.env[variable]])),
-    stdio: ["ignore", "pipe", "pipe"],
-    maxBuffer: howlMaxBytes,
-    timeout: timeLeft === Infinity ? undefined : timeLeft,
-    killSignal: "SIGKILL",
-  });
-  if (child.error) {
-    const code = howlErrorCode(child.error);
-    howlAdmitBytes(code === "ENOBUFS" ? Infinity : 0, at);
-    throw code === "ETIMEDOUT" ? howlTooLate(at) : howlFailure("exec failed", code, at);
-  }
-  if (child.status === 0) return new HowlBytes(Buffer.concat([child.stdout, child.stderr]));
+  const env = Object.fromEntries(names.map((variable) => [variable, process.env[variable]]));
+  const child = await howlStartChild(path, rest, { argv0: name, env }, at);
+  const { chunks, length, isLate } = await howlGiveWay(howlWatchChild(child, timeLeft), at);
+  howlAdmitBytes(length, at);
+  if (isLate) throw howlTooLate(at);
+  if (child.exitCode === 0) return new HowlBytes(Buffer.concat(chunks.flat()));
   const { signals } = process.getBuiltinModule("node:os").constants;
-  const reason = child.signal ? `killed by signal ${signals[child.signal]}` : `exit status ${child.status}`;
+  const reason = child.signalCode ? `killed by signal ${signals[child.signalCode]}` : `exit status ${child.exitCode}`;
   throw new HowlError("IO_ERROR", `exec failed: ${reason}`, at);
+}
+
+/**
+ * Node throws some failures to start, and emits the others.
+ * @param {string} path
+ * @param {string[]} rest
+ * @param {{ argv0: string, env: NodeJS.ProcessEnv }} options
+ * @param {number} at
+ */
+async function howlStartChild(path, rest, options, at) {
+  const { spawn } = process.getBuiltinModule("node:child_process");
+  try {
+    const child = spawn(path, rest, { ...options, stdio: ["ignore", "pipe", "pipe"] });
+    if (child.pid === undefined) await new Promise((_, reject) => child.on("error", reject));
+    return child;
+  } catch (thrown) {
+    throw howlFailure("exec failed", howlErrorCode(thrown), at);
+  }
+}
+
+/**
+ * Gathers what a child writes to each stream until it ends. It is killed if it says too much, or is late.
+ * @param {Awaited<ReturnType<typeof howlStartChild>>} child
+ * @param {number} timeLeft
+ */
+async function howlWatchChild(child, timeLeft) {
+  const streams = [child.stdout, child.stderr];
+  const outcome = { chunks: streams.map(() => /** @type {Buffer[]} */ ([])), length: 0, isLate: false };
+  const stop = () => {
+    child.kill("SIGKILL");
+    for (const stream of streams) stream.destroy();
+  };
+  for (const [index, stream] of streams.entries()) {
+    stream.on("data", (chunk) => {
+      outcome.chunks[index].push(chunk);
+      if ((outcome.length += chunk.length) > howlMaxBytes) stop();
+    });
+  }
+  const expire = () => {
+    outcome.isLate = true;
+    stop();
+  };
+  const timer = timeLeft === Infinity ? undefined : setTimeout(expire, timeLeft);
+  if (!howlAtExit.includes(howlKillChildren)) howlAtExit.push(howlKillChildren);
+  howlChildren.add(child);
+  await new Promise((resolve) => child.on("close", resolve));
+  howlChildren.delete(child);
+  clearTimeout(timer);
+  return outcome;
+}
+
+function howlKillChildren() {
+  for (const child of howlChildren) child.kill("SIGKILL");
 }

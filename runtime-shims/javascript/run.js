@@ -1,6 +1,6 @@
 // The start and the end of a program: what the runner asks for, and how an error is reported.
 
-import { howlSetDeadline, howlSetSteps, howlTooDeep } from "./budget.js";
+import { howlHooks, howlSetDeadline, howlSetSteps, howlTooDeep } from "./budget.js";
 import { howlCleanUp } from "./ending.js";
 import { HowlError } from "./errors.js";
 import { howlSetGrants } from "./grants.js";
@@ -16,6 +16,9 @@ import { HowlExit, howlInNode } from "./system.js";
  * @property {boolean} [inWorker]
  */
 
+/** @type {{ sites: HowlProgram["sites"], reportsJson: boolean }} */
+const howlReporting = { sites: [], reportsJson: false };
+
 /**
  * Runs `main` under the runner's policy and, in Node, ends the process.
  * @param {HowlProgram} program
@@ -30,18 +33,18 @@ export function howlRun(program, main) {
       return;
     }
   }
-  const reportsJson = howlTakeVariable("HOWLFRAME_ERROR_FORMAT") === "json";
-  /** @param {unknown} thrown */
-  const end = (thrown) => howlEnd(thrown, program, reportsJson);
+  howlReporting.sites = program.sites;
+  howlReporting.reportsJson = howlTakeVariable("HOWLFRAME_ERROR_FORMAT") === "json";
+  const afterMain = () => (howlHooks.afterMain === null ? howlEnd(new HowlExit(0)) : howlHooks.afterMain());
   try {
     howlSetGrants(howlTakeVariable("HOWLFRAME_ALLOW_CAPS"));
     howlSetDeadline(howlTakeVariable("HOWLFRAME_DEADLINE_MS"));
     howlSetSteps(Number(program.maxSteps));
     const result = main();
-    if (result instanceof Promise) result.then(() => end(new HowlExit(0)), end);
-    else howlExit(0);
+    if (result instanceof Promise) result.then(afterMain, howlEnd);
+    else afterMain();
   } catch (thrown) {
-    end(thrown);
+    howlEnd(thrown);
   }
 }
 
@@ -82,32 +85,37 @@ export function howlExit(code) {
 }
 
 /**
+ * Ends the program with an error or an exit.
  * @param {unknown} thrown
- * @param {HowlProgram} program
- * @param {boolean} reportsJson
  */
-function howlEnd(thrown, program, reportsJson) {
+export function howlEnd(thrown) {
   try {
     howlFlush();
   } catch (closed) {
     thrown = closed;
   }
-  // A browser's stack may run out before the limit on call depth is reached.
-  if (thrown instanceof Error && /call stack|too much recursion/.test(thrown.message)) thrown = howlTooDeep(-1);
+  const error = howlAsError(thrown);
   if (thrown instanceof HowlExit) howlWriteError(thrown.report);
   const isClean = howlCleanUp();
-  if (thrown instanceof HowlError) howlWriteError(howlReport(thrown, program, reportsJson));
+  if (error !== null) howlWriteError(howlReport(error));
   else if (!(thrown instanceof HowlExit)) throw thrown;
   if (howlInNode) process.exit(thrown instanceof HowlExit ? Math.max(thrown.code, isClean ? 0 : 1) : 1);
 }
 
 /**
- * @param {HowlError} error
- * @param {HowlProgram} program
- * @param {boolean} reportsJson
+ * The program's error that was thrown, or null if that is something else.
+ * @param {unknown} thrown
  */
-function howlReport({ errorClass: code, message, at }, program, reportsJson) {
-  const [file, line, column] = program.sites[at] ?? ["", 0, 0];
+export function howlAsError(thrown) {
+  // A browser's stack may run out before the limit on call depth is reached.
+  if (thrown instanceof Error && /call stack|too much recursion/.test(thrown.message)) return howlTooDeep(-1);
+  return thrown instanceof HowlError ? thrown : null;
+}
+
+/** @param {HowlError} error */
+export function howlReport({ errorClass: code, message, at }) {
+  const { sites, reportsJson } = howlReporting;
+  const [file, line, column] = sites[at] ?? ["", 0, 0];
   if (reportsJson) return `${JSON.stringify({ phase: "runtime", code, message, file, line, column })}\n`;
   return `error[${code}]: ${message}\n${line === 0 ? "" : `  at ${file}:${line}:${column}\n`}`;
 }

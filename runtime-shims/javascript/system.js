@@ -43,7 +43,7 @@ export function howlPause(milliseconds) {
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
     return;
   }
-  // A page's own thread may not block.
+  // A browser's own thread may not block.
   for (const end = performance.now() + milliseconds; performance.now() < end; );
 }
 

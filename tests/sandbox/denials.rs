@@ -6,8 +6,16 @@ use crate::support::{Project, finish};
 use howlframe_operations::{Access, Family, Kinds, Operand, Operation};
 
 /// The operations that use the host and need no grant. Each addition widens the sandbox.
-const FREE: &str = "admit_collection arguments exit granted next_line print rand_hex read_stdin \
-                    sleep stderr step time_ms time_now";
+const FREE: &str = "admit_collection arguments current_grants exit granted narrowed_grants \
+                    next_line print rand_hex read_stdin sleep stderr step store_pause time_ms \
+                    time_now use_grants";
+
+/// The forms that stand for the effects that a program cannot name.
+const FORMS: [(Family, &str); 3] = [
+    (Family::Process, r#"(spawn (lambda () (print "trace")))"#),
+    (Family::Process, r#"(spawn_agent "name" (task "text" (print "trace")))"#),
+    (Family::Database, r#"(do (store_open store "file://trace") nil)"#),
+];
 
 /// An operand with which the effect would leave a trace.
 fn usable(operand: &Operand) -> &'static str {
@@ -27,17 +35,18 @@ fn unusable(operand: &Operand) -> &'static str {
     if operand.kinds == Kinds::STRING { r#""\x00""# } else { "(get (list true) 0)" }
 }
 
-/// Two calls of each effect of a family.
+/// Two calls of each function of a family, and its forms.
 fn calls(family: Family) -> Vec<String> {
     let table = Operation::ALL.map(Operation::describe).into_iter();
-    let effects = table.filter(|operation| operation.family == Some(family));
+    let effects = table.filter(|operation| operation.public && operation.family == Some(family));
     let calls = effects.flat_map(|effect| {
         [usable, unusable].map(|value| {
             let operands: Vec<_> = effect.operands.iter().map(value).collect();
             format!("({} {})", effect.name, operands.join(" "))
         })
     });
-    calls.collect()
+    let forms = FORMS.iter().filter(|form| form.0 == family).map(|form| form.1.to_owned());
+    calls.chain(forms).collect()
 }
 
 #[test]

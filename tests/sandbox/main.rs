@@ -8,6 +8,7 @@ mod streams;
 #[allow(dead_code, reason = "the tests of the commands use the rest")]
 #[path = "../support/mod.rs"]
 mod support;
+mod tasks;
 
 use support::{Finished, TARGETS};
 

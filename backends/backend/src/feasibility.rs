@@ -28,7 +28,7 @@ impl Target {
     pub fn lacks(self) -> &'static [Operation] {
         match self {
             Self::Bytecode | Self::Interpreter | Self::Go | Self::JavaScript => &[],
-            Self::Wasm => &[Operation::Exec],
+            Self::Wasm => &[Operation::Exec, Operation::SpawnAgent],
         }
     }
 }

@@ -29,6 +29,8 @@ pub struct Options {
     pub name: String,
     /// The budget of a generated program that counts its steps.
     pub max_steps: Option<u64>,
+    /// The program is meant for a browser, whose thread must never block.
+    pub is_page: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

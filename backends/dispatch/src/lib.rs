@@ -1,5 +1,9 @@
 //! Binds the operation table to the Rust runtime, once for the VM and the interpreter.
 
+mod turns;
+
+pub use turns::{Engine, take_turns};
+
 use howlframe_hfir::{Constant, Place};
 use howlframe_runtime::{Fault, Value};
 

@@ -5,14 +5,16 @@ mod frame;
 
 use cranelift_entity::{EntityRef, PrimaryMap};
 use frame::{Layout, Operands};
-use howlframe_dispatch::{Frame, Stop, operations};
+use howlframe_dispatch::{Engine, Frame, Stop, operations, take_turns};
 use howlframe_hfir::{BlockId, Edge, Function, FunctionId, GlobalId, Instruction, InstructionKind};
 use howlframe_hfir::{StructId, Terminator, Verified, table};
 use howlframe_operations::{ErrorClass, MAX_CALL_DEPTH, Operation, with_operations};
-use howlframe_runtime::{Fault, Host, Shape, Value, depth_exceeded};
+use howlframe_runtime::{Closure, Fault, Host, Shape, Value, depth_exceeded};
+use std::mem::take;
 use std::rc::Rc;
 
-pub fn run(program: &Verified, host: &mut Host) -> Result<(), Stop> {
+/// `log` is given the errors that end one task and not the program.
+pub fn run(program: &Verified, host: &mut Host, log: &dyn Fn(Stop)) -> Result<(), Stop> {
     let layouts: PrimaryMap<FunctionId, _> = program.functions.values().map(Layout::new).collect();
     let shapes = program.structs.iter().map(|(id, structure)| {
         let fields = structure.fields.iter().map(|field| field.name.to_string()).collect();
@@ -20,6 +22,7 @@ pub fn run(program: &Verified, host: &mut Host) -> Result<(), Stop> {
     });
     let main = Activation::new(&layouts[program.main], 0);
     let mut interpreter = Interpreter {
+        program,
         layouts: &layouts,
         shapes: shapes.collect(),
         globals: table(program.globals.len(), Value::Nil),
@@ -30,17 +33,7 @@ pub fn run(program: &Verified, host: &mut Host) -> Result<(), Stop> {
         caught: Value::Nil,
         passing: Vec::new(),
     };
-    while let Err(fault) = interpreter.run(host) {
-        if !interpreter.catch(&fault) {
-            let activations = interpreter.callers.iter().chain([&interpreter.active]).rev();
-            let sites = activations.map(|activation| activation.last_instruction()?.site);
-            return Err(Stop::new(
-                fault,
-                sites.map(|site| site.map(|place| &program.places[place])),
-            ));
-        }
-    }
-    Ok(())
+    take_turns(&mut interpreter, host, log)
 }
 
 #[derive(Clone, Copy)]
@@ -64,6 +57,7 @@ impl<'a> Activation<'a> {
 }
 
 struct Interpreter<'a> {
+    program: &'a Verified,
     layouts: &'a PrimaryMap<FunctionId, Layout<'a>>,
     shapes: PrimaryMap<StructId, Rc<Shape>>,
     globals: PrimaryMap<GlobalId, Value>,
@@ -75,6 +69,52 @@ struct Interpreter<'a> {
     caught: Value,
     /// Arguments on their way to a block or a function.
     passing: Vec<Value>,
+}
+
+/// The calls of a task that is not running.
+struct Calls<'a> {
+    slots: Vec<Value>,
+    active: Activation<'a>,
+    callers: Vec<Activation<'a>>,
+    handlers: Vec<(usize, BlockId)>,
+}
+
+impl<'a> Engine for Interpreter<'a> {
+    type Calls = Calls<'a>;
+
+    fn run(&mut self, host: &mut Host) -> Result<(), Fault> {
+        loop {
+            match self.advance(host) {
+                Err(fault) if self.catch(&fault) => {}
+                outcome => return outcome,
+            }
+        }
+    }
+
+    fn stop(&self, fault: Fault) -> Stop {
+        let activations = self.callers.iter().chain([&self.active]).rev();
+        let sites = activations.map(|activation| activation.last_instruction()?.site);
+        Stop::new(fault, sites.map(|site| site.map(|place| &self.program.places[place])))
+    }
+
+    fn start(&mut self, body: &Closure) {
+        self.passing.extend(body.captures.iter().cloned());
+        self.call(FunctionId::new(body.function as usize));
+        self.callers.clear();
+    }
+
+    fn set_aside(&mut self) -> Calls<'a> {
+        Calls {
+            slots: take(&mut self.slots),
+            active: Activation { next: self.active.next.saturating_sub(1), ..self.active },
+            callers: take(&mut self.callers),
+            handlers: take(&mut self.handlers),
+        }
+    }
+
+    fn resume(&mut self, Calls { slots, active, callers, handlers }: Calls<'a>) {
+        (self.slots, self.active, self.callers, self.handlers) = (slots, active, callers, handlers);
+    }
 }
 
 macro_rules! define_perform {
@@ -89,8 +129,8 @@ macro_rules! define_perform {
 with_operations!(define_perform);
 
 impl<'a> Interpreter<'a> {
-    /// Runs until the program ends or something fails.
-    fn run(&mut self, host: &mut Host) -> Result<(), Fault> {
+    /// Runs until the task ends, waits or fails.
+    fn advance(&mut self, host: &mut Host) -> Result<(), Fault> {
         loop {
             let Activation { layout, block, next, base } = self.active;
             let block = &layout.function.blocks[block];
@@ -183,7 +223,7 @@ impl<'a> Interpreter<'a> {
                 operands.look(0).set_field(index as usize, operands.look(1).clone());
                 Value::Nil
             }
-            InstructionKind::CaughtError => std::mem::take(&mut self.caught),
+            InstructionKind::CaughtError => take(&mut self.caught),
             InstructionKind::CheckDepth if self.callers.len() > MAX_CALL_DEPTH as usize => {
                 return Err(depth_exceeded());
             }
@@ -220,9 +260,8 @@ impl<'a> Interpreter<'a> {
 
     /// Unwinds to the innermost guard, if there is one and the fault can be caught.
     fn catch(&mut self, fault: &Fault) -> bool {
-        let Some(((callers, handler), message)) = self.handlers.pop().zip(fault.caught()) else {
-            return false;
-        };
+        let Some(message) = fault.caught() else { return false };
+        let Some((callers, handler)) = self.handlers.pop() else { return false };
         self.active = self.callers.drain(callers..).next().unwrap_or(self.active);
         self.slots.truncate(self.active.base + self.active.layout.slots);
         self.caught = message;

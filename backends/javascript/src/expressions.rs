@@ -2,6 +2,7 @@
 //! float needs a box, and only where its type is dynamic.
 
 use cranelift_entity::PrimaryMap;
+use howlframe_backend::Options;
 use howlframe_hfir::{Constant, FunctionId, InstructionKind, Type};
 use howlframe_operations::Operation;
 use howlframe_structure::{Body, Code, Computation, Dialect, Module, Precedence, quoted};
@@ -20,6 +21,8 @@ pub(crate) struct JavaScriptDialect {
     pub is_async: PrimaryMap<FunctionId, bool>,
     /// The number of each string literal with a code point above U+FFFF. Those are built once.
     pub literals: BTreeMap<Arc<str>, usize>,
+    /// Nothing could run during a `sleep`, so it need not make its callers `async`.
+    sleep_blocks: bool,
 }
 
 pub(crate) fn literal(text: &str) -> String {
@@ -27,12 +30,17 @@ pub(crate) fn literal(text: &str) -> String {
 }
 
 impl JavaScriptDialect {
-    pub fn new(module: &Module) -> Self {
-        let waits = |kind| matches!(kind, InstructionKind::Primitive(operation) if operation.describe().waits);
+    pub fn new(module: &Module, options: &Options) -> Self {
+        let sleep_blocks = !module.has_tasks && !options.is_page;
+        let waits = |kind| match kind {
+            InstructionKind::Primitive(Operation::Sleep) => !sleep_blocks,
+            InstructionKind::Primitive(operation) => operation.describe().waits,
+            _ => false,
+        };
         let is_async = module.calls.reaching(|id| {
             module.program.functions[id].instructions().any(|each| waits(each.kind))
         });
-        Self { is_async, literals: BTreeMap::new() }
+        Self { is_async, literals: BTreeMap::new(), sleep_blocks }
     }
 }
 
@@ -110,6 +118,10 @@ impl Dialect for JavaScriptDialect {
                 let (left, right) =
                     (operands.remove(0).within(precedence), operands.remove(0).within(tighter));
                 Code::new(precedence, format!("{left} {symbol} {right}"))
+            }
+            InstructionKind::Primitive(Operation::Sleep) if self.sleep_blocks => {
+                operands.push(module.site(site));
+                Code::call(module.shim("howlBlockingSleep"), operands)
             }
             InstructionKind::Primitive(operation) => awaited(
                 module.primitive(operation, operands, site, |items| format!("[{items}]")),

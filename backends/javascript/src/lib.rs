@@ -39,7 +39,7 @@ impl Backend for JavaScript {
 
     fn emit(&self, program: &Verified, options: &Options) -> Result<Vec<OutputFile>, Refusal> {
         let module = Module::new::<JavaScriptDialect>(program);
-        let mut printer = Printer { dialect: JavaScriptDialect::new(&module), module };
+        let mut printer = Printer { dialect: JavaScriptDialect::new(&module, options), module };
         let code = printer.declarations();
         let module = printer.module;
         let runtime = JAVASCRIPT.bundle(module.shims.iter().map(String::as_str).chain(["howlRun"]));

@@ -102,6 +102,8 @@ pub struct Module<'a> {
     pub shims: BTreeSet<String>,
     /// The function whose code is being written.
     pub current: FunctionId,
+    /// Whether the program can start a task.
+    pub has_tasks: bool,
     value_conventions: HashMap<usize, Hidden>,
     site_numbers: HashMap<PlaceId, usize>,
     names: Names,
@@ -125,7 +127,11 @@ impl<'a> Module<'a> {
         });
         let (mut makers, mut value_conventions) =
             (HashMap::default(), HashMap::<_, Hidden>::default());
+        let mut has_tasks = false;
         for instruction in program.functions.values().flat_map(|function| function.instructions()) {
+            if let InstructionKind::Primitive(operation) = instruction.kind {
+                has_tasks |= operation.describe().starts;
+            }
             if let InstructionKind::MakeClosure(id) = instruction.kind {
                 let (function, captures) = (&program.functions[id], instruction.operands.len());
                 makers
@@ -137,8 +143,13 @@ impl<'a> Module<'a> {
                 shared.site |= function.is_library();
             }
         }
+        if has_tasks {
+            // The runtime calls these, and knows just this one way to.
+            value_conventions.insert(0, Hidden { depth: true, site: true });
+        }
         Self {
             program,
+            has_tasks,
             calls: CallGraph::new(program),
             functions,
             globals,

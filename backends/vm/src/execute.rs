@@ -56,7 +56,7 @@ impl Machine<'_> {
         Ok(self.window(scalar_base, value_base))
     }
 
-    /// Runs from `self.position` until the program ends or something fails.
+    /// Runs from `self.position` until the task ends, waits or fails.
     pub(crate) fn execute(&mut self, host: &mut Host) -> Result<(), Fault> {
         let program = self.program;
         let code = program.code.as_ptr();
@@ -127,7 +127,10 @@ impl Machine<'_> {
             // Goes back to the caller, and gives the register that waits for the result.
             macro_rules! leave {
                 () => {{
-                    let Some(call) = self.stack.calls.pop() else { return Ok(()) };
+                    let Some(call) = self.stack.calls.pop() else {
+                        self.steps_in_hand = steps;
+                        return Ok(());
+                    };
                     let [result, _, scalars, values] = unsafe { (*at(call)).fields };
                     registers.scalars = registers.scalars.wrapping_sub(scalars as usize);
                     registers.values = registers.values.wrapping_sub(values as usize);

@@ -7,12 +7,14 @@ mod registers;
 mod stack;
 
 use howlframe_bytecode::VerifiedProgram;
-use howlframe_dispatch::{Stop, value_of};
-use howlframe_runtime::{Host, Shape, Value};
+use howlframe_dispatch::{Engine, Stop, take_turns, value_of};
+use howlframe_runtime::{Closure, Fault, Host, Shape, Value};
 use stack::Stack;
+use std::mem;
 use std::rc::Rc;
 
-pub fn run(program: &VerifiedProgram, host: &mut Host) -> Result<(), Stop> {
+/// `log` is given the errors that end one task and not the program.
+pub fn run(program: &VerifiedProgram, host: &mut Host, log: &dyn Fn(Stop)) -> Result<(), Stop> {
     let shapes = (0..).zip(&program.shapes).map(|(id, shape)| {
         Rc::new(Shape { id, name: shape.name.clone(), fields: shape.fields.clone() })
     });
@@ -27,21 +29,7 @@ pub fn run(program: &VerifiedProgram, host: &mut Host) -> Result<(), Stop> {
         steps_in_hand: 0,
         caught: Value::Nil,
     };
-    while let Err(fault) = machine.execute(host) {
-        let handled = machine
-            .positions()
-            .enumerate()
-            .find_map(|(calls, at)| Some((calls, program.handler_at(at)?)));
-        let Some(((calls, handler), message)) = handled.zip(fault.caught()) else {
-            return Err(Stop::new(
-                fault,
-                machine.positions().map(|position| program.place_at(position)),
-            ));
-        };
-        machine.stack.unwind(program, machine.position, calls);
-        (machine.position, machine.caught) = (handler, message);
-    }
-    Ok(())
+    take_turns(&mut machine, host, log)
 }
 
 struct Machine<'a> {
@@ -61,5 +49,49 @@ impl Machine<'_> {
     /// The current instruction of each active call, from the innermost.
     fn positions(&self) -> impl Iterator<Item = u32> {
         std::iter::once(self.position).chain(self.stack.calls.iter().rev().copied())
+    }
+
+    /// Unwinds to the innermost handler, if there is one and the fault can be caught.
+    fn catch(&mut self, fault: &Fault) -> Option<()> {
+        let (program, message) = (self.program, fault.caught()?);
+        let (calls, handler) = self
+            .positions()
+            .enumerate()
+            .find_map(|(calls, at)| Some((calls, program.handler_at(at)?)))?;
+        self.stack.unwind(program, self.position, calls);
+        (self.position, self.caught) = (handler, message);
+        Some(())
+    }
+}
+
+impl Engine for Machine<'_> {
+    type Calls = (Stack, u32);
+
+    fn run(&mut self, host: &mut Host) -> Result<(), Fault> {
+        let outcome = loop {
+            match self.execute(host) {
+                Err(fault) if self.catch(&fault).is_some() => {}
+                outcome => break outcome,
+            }
+        };
+        host.return_steps(mem::take(&mut self.steps_in_hand));
+        outcome
+    }
+
+    fn stop(&self, fault: Fault) -> Stop {
+        Stop::new(fault, self.positions().map(|position| self.program.place_at(position)))
+    }
+
+    fn start(&mut self, body: &Closure) {
+        let function = &self.program.functions[body.function as usize];
+        self.resume((Stack::with_captures(function, &body.captures), function.code.start));
+    }
+
+    fn set_aside(&mut self) -> Self::Calls {
+        (mem::take(&mut self.stack), self.position)
+    }
+
+    fn resume(&mut self, calls: Self::Calls) {
+        (self.stack, self.position) = calls;
     }
 }

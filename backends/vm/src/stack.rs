@@ -1,6 +1,7 @@
 //! The registers of all active calls. Each call's window starts inside its caller's.
 
-use howlframe_bytecode::{Function, Program};
+use crate::registers::unbox;
+use howlframe_bytecode::{Bank, Function, Program};
 use howlframe_runtime::{Fault, Value, depth_exceeded, heap};
 
 /// Only a deep recursion of frames with thousands of registers gets here.
@@ -10,6 +11,7 @@ const MAX_ENTRIES: usize = 1 << 26;
 /// meets the limit at the same place in the interpreter.
 const FREE_BYTES: usize = 64 << 20;
 
+#[derive(Default)]
 pub(crate) struct Stack {
     pub scalars: Vec<u64>,
     pub values: Vec<Value>,
@@ -26,6 +28,21 @@ impl Stack {
         let (scalars, values) =
             (vec![0; main.scalars as usize], vec![Value::Nil; main.values as usize]);
         Self { scalars, values, scalar_base: 0, value_base: 0, calls: Vec::new() }
+    }
+
+    /// The stack of a task whose function has no parameters but its captures.
+    pub fn with_captures(function: &Function, captures: &[Value]) -> Self {
+        let mut stack = Self::new(function);
+        let of_bank = |bank| {
+            function.parameters.iter().zip(captures).filter(move |(holds, _)| holds.bank() == bank)
+        };
+        for (register, (&holds, capture)) in stack.scalars.iter_mut().zip(of_bank(Bank::Scalar)) {
+            *register = unbox(capture, holds);
+        }
+        for (register, (_, capture)) in stack.values.iter_mut().zip(of_bank(Bank::Value)) {
+            *register = capture.clone();
+        }
+        stack
     }
 
     /// Makes room for that many registers of each bank in all, and for one more call.

@@ -11,8 +11,7 @@ const FOREIGN: &str = "wasm_app terminal_app go_import import db_connect sql_que
     assert_semantic semantic_match";
 
 /// Parts of the language that no backend has, and their forms.
-const UNSUPPORTED: [(&str, &str); 3] = [
-    ("tasks", "spawn spawn_agent task grants"),
+const UNSUPPORTED: [(&str, &str); 2] = [
     (
         "servers",
         "http_server route middleware next serialize_requests req_method req_url_path req_id \

@@ -38,4 +38,5 @@ pub const SOURCES: &[(&str, &str)] = sources![
     "store_locks",
     "stores",
     "strings",
+    "tasks",
 ];

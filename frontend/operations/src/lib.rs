@@ -30,8 +30,10 @@ pub struct Description {
     pub access: Access,
     /// `needs`: the grant that is checked before anything happens.
     pub family: Option<Family>,
-    /// `waits`: a host with an event loop has to suspend the caller.
+    /// `waits`: other tasks may run meanwhile, so it can change whatever a call can.
     pub waits: bool,
+    /// `starts`: its function runs later, without arguments, as a task with a call depth of its own.
+    pub starts: bool,
     /// `collects`: it can make a list, array or dict where the program had none.
     pub collects: bool,
     /// `fails`: the errors it can raise. One that raises any is told its source position.

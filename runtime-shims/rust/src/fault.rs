@@ -1,4 +1,4 @@
-//! What ends a computation early: an error, or the end of the program.
+//! What ends a computation early: an error, a wait, or the end of the program.
 
 use howlframe_operations::{ErrorClass, Operation};
 
@@ -10,8 +10,13 @@ pub struct Fault(Box<FaultKind>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FaultKind {
-    Error { class: ErrorClass, message: String },
+    Error {
+        class: ErrorClass,
+        message: String,
+    },
     Exit(u8),
+    /// The task gives way, and repeats the operation at its next turn.
+    Wait,
 }
 
 impl Fault {
@@ -24,6 +29,14 @@ impl Fault {
     #[cold]
     pub fn exit(code: u8) -> Self {
         Self(Box::new(FaultKind::Exit(code)))
+    }
+
+    pub(crate) fn wait() -> Self {
+        Self(Box::new(FaultKind::Wait))
+    }
+
+    pub fn is_wait(&self) -> bool {
+        matches!(self.kind(), FaultKind::Wait)
     }
 
     /// The `TYPE_ERROR` "`expectation`, got TYPE", or `expectation` with the type for its `{}`.
@@ -59,7 +72,9 @@ impl Fault {
     /// What `try_let` binds, `CLASS: message`, or `None` if the fault passes through it.
     pub fn caught(&self) -> Option<Value> {
         match self.kind() {
-            FaultKind::Error { class: ErrorClass::LimitExceeded, .. } | FaultKind::Exit(_) => None,
+            FaultKind::Error { class: ErrorClass::LimitExceeded, .. }
+            | FaultKind::Exit(_)
+            | FaultKind::Wait => None,
             FaultKind::Error { class, message } => {
                 Some(format!("{}: {message}", class.name()).into())
             }

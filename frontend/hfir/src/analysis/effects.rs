@@ -24,7 +24,7 @@ pub fn effect_sites(program: &Verified) -> Vec<EffectSite> {
                 InstructionKind::Call(callee) => {
                     callers.entry(callee).or_default().push((id, instruction))
                 }
-                InstructionKind::Primitive(operation) if operation.describe().family.is_some() => {
+                InstructionKind::Primitive(operation) if needs_grants(operation) => {
                     let arguments =
                         instruction.operands.iter().map(|&value| Argument::of(function, value));
                     pending.push(Effect {
@@ -68,6 +68,10 @@ pub fn effect_sites(program: &Verified) -> Vec<EffectSite> {
     sites.sort();
     sites.dedup();
     sites
+}
+
+fn needs_grants(operation: Operation) -> bool {
+    operation.describe().family.is_some() || operation == Operation::NarrowedGrants
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]

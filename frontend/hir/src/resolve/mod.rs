@@ -10,6 +10,7 @@ mod inline;
 mod names;
 mod scope;
 mod sugar;
+mod tasks;
 
 use crate::build::At;
 use crate::header::{Header, Name};

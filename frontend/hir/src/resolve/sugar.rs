@@ -47,6 +47,13 @@ pub const SUGAR: &[Sugar] = &[
     sugar("max_by", "name items key", 3..=3, |this, form| this.best_by(form, Operation::Greater)),
     sugar("count_by", "name items key", 3..=3, |this, form| this.count_by(form)),
     sugar("group_by", "name items key", 3..=3, |this, form| this.group_by(form)),
+    sugar("spawn", "[(grants entry…)] (lambda () body…)", 1..=2, |this, form| this.spawn(form)),
+    sugar(
+        "spawn_agent",
+        "name [(grants entry…)] (task \"text\" body…)",
+        2..=3,
+        |this, form| this.spawn_agent(form),
+    ),
 ];
 
 impl Resolver<'_> {

@@ -35,7 +35,6 @@ fn a_refused_form_is_named_and_not_looked_into() {
         "HFIR_TARGET_INFEASIBLE",
         &[
             ("(schema users (column id))", "`schema`"),
-            ("(spawn (grants \"process\") (lambda ()))", "`spawn`"),
             ("(call dom_query \"p\")", "`dom_query`"),
             ("(defun f () 1) (export \"f\" f)", "`export`"),
         ],

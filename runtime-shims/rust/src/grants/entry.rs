@@ -35,7 +35,7 @@ pub(crate) enum Pattern {
     Rest,
 }
 
-pub(super) fn trim(entry: &str) -> &str {
+pub(crate) fn trim(entry: &str) -> &str {
     entry.trim_matches([' ', '\t', '\r', '\n'])
 }
 

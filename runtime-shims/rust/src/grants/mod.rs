@@ -5,18 +5,19 @@ mod paths;
 
 use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 
 use howlframe_operations::{ErrorClass, Family};
 
 use crate::Fault;
 use crate::http::Url;
 
-pub(crate) use entry::{Access, Grant, Pattern};
+pub(crate) use entry::{Access, Grant, Pattern, trim};
 pub(crate) use paths::{LastLink, Resolved, resolve};
 
 /// By default, nothing.
 #[derive(Clone, Debug, Default)]
-pub struct Grants(Vec<Grant>);
+pub struct Grants(Arc<[Grant]>);
 
 /// An entry that is not a grant.
 #[derive(Debug)]
@@ -40,9 +41,17 @@ const ACCEPTED_FORMS: &str = "
 impl Grants {
     /// Reads a comma-separated list. Its paths are resolved now, from the current folder.
     pub fn parse(list: &str) -> Result<Self, GrantError> {
-        let entries = list.split(',').map(entry::trim).filter(|entry| !entry.is_empty());
+        let entries = list.split(',').map(trim).filter(|entry| !entry.is_empty());
         let grants = entries.map(|entry| Grant::parse(entry).ok_or(GrantError(entry.to_owned())));
         grants.collect::<Result<_, _>>().map(Self)
+    }
+
+    pub(crate) fn of(grants: Vec<Grant>) -> Self {
+        Self(grants.into())
+    }
+
+    pub(crate) fn of_family(&self, family: Family) -> impl Iterator<Item = &Grant> {
+        self.0.iter().filter(move |grant| grant.family() == family)
     }
 
     pub(crate) fn cover(&self, wanted: &Grant) -> bool {

@@ -4,7 +4,10 @@ mod ending;
 mod input;
 mod output;
 pub(crate) mod system;
+mod tasks;
 
+use std::cell::Cell;
+use std::rc::Rc;
 use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -12,12 +15,14 @@ use std::time::{Duration, Instant};
 use foldhash::HashMap;
 use howlframe_operations::{ErrorClass, MAX_CALL_DEPTH};
 
-use crate::http::Client;
 use crate::store::StoreName;
 use crate::{Fault, Grants, Value, heap, limits};
 use ending::ExitHook;
 use input::Input;
 use output::Output;
+use tasks::Turns;
+
+pub use tasks::{Inbox, OnEnd, Task, Turn, Wait};
 
 /// The steps between two looks at the heap.
 const SLICE: u64 = 1024;
@@ -50,14 +55,14 @@ impl Default for Settings {
 pub struct Host {
     pub(crate) settings: Settings,
     pub(crate) arguments: Value,
-    pub(crate) client: Client,
     pub(crate) stores: HashMap<StoreName, Value>,
     exit_hooks: Vec<ExitHook>,
+    /// The one that is running.
+    pub task: Task,
+    turns: Turns,
     output: Output,
     input: Input,
     started: Instant,
-    /// The steps that no slice has been given yet.
-    steps_left: u64,
     /// What is left of the slice that `step` spends.
     fuel: u64,
 }
@@ -68,13 +73,13 @@ impl Host {
         heap::set_limit(settings.max_memory_bytes);
         Self {
             arguments: Value::list(settings.arguments.iter().map(|it| Value::string(it)).collect()),
-            client: Client::default(),
             stores: HashMap::default(),
             exit_hooks: Vec::new(),
+            task: Task::new(Grants::default(), Rc::new(Cell::new(settings.max_steps))),
+            turns: Turns::new(&settings),
             output: Output::new(),
             input: Input::default(),
             started: Instant::now(),
-            steps_left: settings.max_steps,
             fuel: 0,
             settings,
         }
@@ -84,7 +89,8 @@ impl Host {
     /// deadline and the memory limit are checked and cycles are collected.
     #[cold]
     pub fn refuel(&mut self) -> Result<u64, Fault> {
-        if self.steps_left == 0 {
+        let steps_left = self.task.steps.get();
+        if steps_left == 0 {
             let limit = self.settings.max_steps;
             let message =
                 format!("step limit of {limit} exceeded; raise it with --max-instructions");
@@ -93,9 +99,14 @@ impl Host {
         let slice = if self.time_left()?.is_some() { TIMED_SLICE } else { SLICE };
         heap::collect_if_due();
         heap::check()?;
-        let slice = slice.min(self.steps_left);
-        self.steps_left -= slice;
+        let slice = slice.min(steps_left);
+        self.task.steps.set(steps_left - slice);
         Ok(slice)
+    }
+
+    /// Takes back the rest of a slice at the end of a turn, for the tasks that share the budget.
+    pub fn return_steps(&mut self, count: u64) {
+        self.task.steps.set(self.task.steps.get() + count);
     }
 
     #[inline]
@@ -107,7 +118,7 @@ impl Host {
         Ok(())
     }
 
-    /// Does work that may block, with stdout flushed first. At the deadline the work is abandoned
+    /// Does work that may block every task, with stdout flushed first. At the deadline the work is abandoned
     /// to its thread, which the end of the process takes with it.
     pub(crate) fn wait<T: Send + 'static>(
         &mut self,

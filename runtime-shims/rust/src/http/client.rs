@@ -1,61 +1,50 @@
 //! One exchange with a server: no proxy, no redirect, no decompression and no second use of the
 //! connection.
 
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::io::{self, Read};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
-use ureq::{Agent, Body, Error, http};
+use ureq::{Agent, Error, http};
 
 use super::request::FRAMING_HEADERS;
 use super::{Request, failure};
-use crate::{Fault, Host, limits};
+use crate::Fault;
 
-/// Holds the system's root certificates, which are read at the first secure request.
-#[derive(Default)]
-pub(crate) struct Client(OnceCell<TlsConfig>);
+/// The system's root certificates, which are read at the first secure request.
+static ROOTS: LazyLock<TlsConfig> = LazyLock::new(system_roots);
 
 pub(crate) struct Response {
     pub status: u16,
     /// By lower-case name, repeated ones joined with commas.
     pub headers: BTreeMap<String, String>,
-    body: Body,
+    /// Empty for a redirect, and if it was announced as too long.
+    pub body: Vec<u8>,
+    /// Of the body, for the limits to judge.
+    pub length: usize,
 }
 
-impl Host {
-    /// Sends the request and reads the head of the answer. `time_left` covers the body too.
-    pub(crate) fn send(
-        &mut self,
-        request: &Request,
-        time_left: Duration,
-    ) -> Result<Response, Fault> {
-        let mut config = Agent::config_builder()
-            .proxy(None)
-            .max_redirects(0)
-            .http_status_as_error(false)
-            .allow_non_standard_methods(true)
-            .user_agent("howlframe")
-            .timeout_global(Some(time_left));
-        if request.url.is_secure {
-            config = config.tls_config(self.client.0.get_or_init(system_roots).clone());
-        }
-        let (agent, request) = (config.build().new_agent(), request.clone());
-        self.wait(move || exchange(&agent, &request))?.map_err(reworded)
+impl Response {
+    pub fn redirection(&self) -> Option<&String> {
+        self.headers.get("location").filter(|_| matches!(self.status, 301..=303 | 307 | 308))
     }
+}
 
-    pub(crate) fn read_body(&mut self, response: Response) -> Result<Vec<u8>, Fault> {
-        let announced = response.body.content_length().unwrap_or(0);
-        limits::admit_bytes(usize::try_from(announced).unwrap_or(usize::MAX))?;
-        let mut reader = response.body.into_reader().take(self.read_limit());
-        let mut body = Vec::new();
-        let read = self.wait(move || reader.read_to_end(&mut body).map(|_| body))?;
-        let body = read.map_err(|error| reworded(error.into()))?;
-        limits::admit_bytes(body.len())?;
-        Ok(body)
+/// Sends the request and reads up to `limit` bytes of the answer's body, all within `time_left`.
+pub(crate) fn send(request: &Request, time_left: Duration, limit: u64) -> Result<Response, Fault> {
+    let mut config = Agent::config_builder()
+        .proxy(None)
+        .max_redirects(0)
+        .http_status_as_error(false)
+        .allow_non_standard_methods(true)
+        .user_agent("howlframe")
+        .timeout_global(Some(time_left));
+    if request.url.is_secure {
+        config = config.tls_config(ROOTS.clone());
     }
+    exchange(&config.build().new_agent(), request, limit).map_err(reworded)
 }
 
 #[allow(deprecated, reason = "the other provider adds a large C library to every build")]
@@ -68,7 +57,7 @@ fn system_roots() -> TlsConfig {
         .build()
 }
 
-fn exchange(agent: &Agent, request: &Request) -> Result<Response, Error> {
+fn exchange(agent: &Agent, request: &Request, limit: u64) -> Result<Response, Error> {
     let Request { url, method, body, headers } = request;
     let mut head = http::Request::builder().method(method.as_str()).uri(url.origin() + &url.target);
     for (name, value) in headers {
@@ -89,7 +78,16 @@ fn exchange(agent: &Agent, request: &Request) -> Result<Response, Error> {
         let values: Vec<_> = values.map(|it| String::from_utf8_lossy(it.as_bytes())).collect();
         (name.to_string(), values.join(", "))
     });
-    Ok(Response { status: head.status.as_u16(), headers: headers.collect(), body })
+    let (status, headers) = (head.status.as_u16(), headers.collect());
+    let mut response = Response { status, headers, body: Vec::new(), length: 0 };
+    match body.content_length() {
+        _ if response.redirection().is_some() => {}
+        Some(length) if length >= limit => {
+            response.length = length.try_into().unwrap_or(usize::MAX)
+        }
+        _ => response.length = body.into_reader().take(limit).read_to_end(&mut response.body)?,
+    }
+    Ok(response)
 }
 
 fn reworded(error: Error) -> Fault {

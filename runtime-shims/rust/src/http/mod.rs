@@ -8,7 +8,7 @@ use howlframe_operations::ErrorClass;
 
 use crate::Fault;
 
-pub(crate) use client::{Client, Response};
+pub(crate) use client::{Response, send};
 pub(crate) use request::Request;
 pub use url::Url;
 pub(crate) use url::parse_authority;

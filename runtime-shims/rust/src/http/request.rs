@@ -15,7 +15,6 @@ const MAX_FIELD_BYTES: usize = 32 << 10;
 pub(super) const FRAMING_HEADERS: [&str; 7] =
     ["connection", "expect", "keep-alive", "te", "trailer", "transfer-encoding", "upgrade"];
 
-#[derive(Clone)]
 pub(crate) struct Request {
     pub url: Url,
     pub method: String,

@@ -1,6 +1,5 @@
 //! The standard streams, the arguments, the clock and chance: all that needs no grant.
 
-use std::thread;
 use std::time::{Duration, SystemTime};
 
 use howlframe_operations::ErrorClass;
@@ -43,10 +42,10 @@ pub fn time_ms(_: &mut Host) -> i64 {
 }
 
 pub fn sleep(host: &mut Host, milliseconds: i64) -> Result<(), Fault> {
-    if milliseconds <= 0 {
-        return Ok(());
+    match host.resumed() {
+        Some(outcome) => outcome.map(drop),
+        None => host.pause(Duration::from_millis(milliseconds.try_into().unwrap_or(0))),
     }
-    host.wait(move || thread::sleep(Duration::from_millis(milliseconds.unsigned_abs())))
 }
 
 pub fn rand_hex(_: &mut Host, count: i64) -> Result<Value, Fault> {

@@ -6,6 +6,7 @@ mod network;
 mod policy;
 mod process;
 mod stores;
+mod tasks;
 
 pub use console::*;
 pub use files::*;
@@ -13,3 +14,4 @@ pub use network::*;
 pub use policy::*;
 pub use process::*;
 pub use stores::*;
+pub use tasks::*;

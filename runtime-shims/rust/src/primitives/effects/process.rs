@@ -23,23 +23,55 @@ pub fn env(host: &mut Host, name: &Value) -> Result<Value, Fault> {
 }
 
 pub fn exec(host: &mut Host, program: &Value, arguments: Vec<Value>) -> Result<Value, Fault> {
+    if let Some(outcome) = host.resumed() {
+        return outcome;
+    }
     let mut command = allowed_command(host, program, &arguments)?;
     host.flush()?;
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = command.spawn().map_err(failure)?;
-    let output = await_output(host, &mut child);
-    if output.is_err() {
-        // It may have ended already.
-        let _ = child.kill();
+    let mut child = Running(command.spawn().map_err(failure)?);
+    let work = child.await_output(host.read_limit());
+    host.give_way(work, move |output| child.finish(output.map_err(failure)?))
+}
+
+/// A child that does not outlive the wait for it.
+struct Running(Child);
+
+impl Running {
+    /// Work that gives the child's stdout and then its stderr, once it has ended or said too much.
+    /// It is left to be reaped, so that its id stays its own for as long as it may have to be killed.
+    fn await_output(&mut self, limit: u64) -> impl FnOnce() -> io::Result<Vec<u8>> + use<> {
+        let child = &mut self.0;
+        let pipes =
+            [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from)];
+        let (id, options) = (Pid::from_child(child), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT);
+        move || {
+            let output = drain(pipes.into_iter().flatten().collect(), limit)?;
+            if (output.len() as u64) < limit {
+                retry_on_intr(|| waitid(WaitId::Pid(id), options))?;
+            }
+            Ok(output)
+        }
     }
-    let (status, output) = (child.wait(), output?);
-    let status = status.map_err(failure)?;
-    let reason = match status.code() {
-        Some(0) => return Ok(Value::bytes(output)),
-        Some(code) => format!("exit status {code}"),
-        None => format!("killed by signal {}", status.signal().unwrap_or_default()),
-    };
-    Err(Fault::error(ErrorClass::IoError, format!("exec failed: {reason}")))
+
+    fn finish(mut self, output: Vec<u8>) -> Result<Value, Fault> {
+        limits::admit_bytes(output.len())?;
+        let status = self.0.wait().map_err(failure)?;
+        let reason = match status.code() {
+            Some(0) => return Ok(Value::bytes(output)),
+            Some(code) => format!("exit status {code}"),
+            None => format!("killed by signal {}", status.signal().unwrap_or_default()),
+        };
+        Err(Fault::error(ErrorClass::IoError, format!("exec failed: {reason}")))
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // Neither does anything to a child that has been reaped.
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
 }
 
 fn failure(error: io::Error) -> Fault {
@@ -99,19 +131,6 @@ fn look_up(name: &str) -> Option<PathBuf> {
     let folders = std::env::split_paths(&folders).filter(|folder| folder.is_absolute());
     let is_program = |path: &PathBuf| path.is_file() && access(path, Access::EXEC_OK).is_ok();
     folders.map(|folder| folder.join(name)).find(is_program)
-}
-
-/// The child's stdout and then its stderr, once it has ended. It is left to be reaped, so that its
-/// id stays its own for as long as it may have to be killed.
-fn await_output(host: &mut Host, child: &mut Child) -> Result<Vec<u8>, Fault> {
-    let pipes = [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from)];
-    let pipes = pipes.into_iter().flatten().collect();
-    let limit = host.read_limit();
-    let output = host.wait(move || drain(pipes, limit))?.map_err(failure)?;
-    limits::admit_bytes(output.len())?;
-    let (id, options) = (Pid::from_child(child), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT);
-    let ended = host.wait(move || retry_on_intr(|| waitid(WaitId::Pid(id), options).map(drop)))?;
-    ended.map(|()| output).map_err(|error| failure(error.into()))
 }
 
 /// Reads the pipes side by side, to their ends or to `limit` bytes, and joins what they held.
