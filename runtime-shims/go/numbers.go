@@ -207,6 +207,8 @@ func howlSmallDivide(left, right int64) int64 { return int64(uint64(left) / uint
 
 func howlSmallRemainder(left, right int64) int64 { return int64(uint64(left) % uint64(right)) }
 
+func howlShortRemainder(left, right int64) int64 { return int64(uint32(left) % uint32(right)) }
+
 func howlRangeNext(current, stride, end int64) int64 {
 	next := current + stride
 	if (next < current) != (stride < 0) {
@@ -219,9 +221,9 @@ func howlIntToFloat(value int64) float64 {
 	return float64(value)
 }
 
-// howlFinite rests on an infinity less itself being NaN.
+// howlFinite looks for an exponent of all ones, which is quicker than comparing floats.
 func howlFinite(result float64, at howlSite) float64 {
-	if result-result != 0 {
+	if math.Float64bits(result)<<1 >= 0x7ff<<53 {
 		panic(howlFloatOverflow(at))
 	}
 	return result

@@ -21,7 +21,7 @@ export function howlZeroDivisor(at) {
  * @param {number} result
  */
 function howlIsExact(result) {
-  return result <= 9007199254740991 && result >= -9007199254740991;
+  return Math.abs(result) <= 9007199254740991;
 }
 
 /**
@@ -34,45 +34,60 @@ function howlNarrow(result, at) {
 }
 
 /**
+ * The two ways to perform an operation: on BigInts, and on numbers whose result is exact.
+ *
+ * They are picked by index, not by a branch. V8 turns a branch that has never been taken into an
+ * exit from the loop around it, and a long-running loop with such an exit allocates each of its
+ * variables that is over 31 bits on every turn. Checking which function is called is no exit.
+ * @typedef {((left: any, right: any, at: number) => HowlInt)[]} HowlWays
+ */
+
+/** @type {HowlWays} */
+const howlSums = [
+  (left, right, at) => howlNarrow(BigInt(left) + BigInt(right), at),
+  (left, right) => left + right,
+];
+
+/**
  * @param {HowlInt} left
  * @param {HowlInt} right
  * @param {number} at
- * @returns {HowlInt}
  */
 export function howlIntAdd(left, right, at) {
-  if (typeof left === "number" && typeof right === "number") {
-    const sum = left + right;
-    if (howlIsExact(sum)) return sum;
-  }
-  return howlNarrow(BigInt(left) + BigInt(right), at);
+  const exact = typeof left === "number" && typeof right === "number" && howlIsExact(left + right);
+  return howlSums[+exact](left, right, at);
 }
+
+/** @type {HowlWays} */
+const howlDifferences = [
+  (left, right, at) => howlNarrow(BigInt(left) - BigInt(right), at),
+  (left, right) => left - right,
+];
 
 /**
  * @param {HowlInt} left
  * @param {HowlInt} right
  * @param {number} at
- * @returns {HowlInt}
  */
 export function howlIntSubtract(left, right, at) {
-  if (typeof left === "number" && typeof right === "number") {
-    const difference = left - right;
-    if (howlIsExact(difference)) return difference;
-  }
-  return howlNarrow(BigInt(left) - BigInt(right), at);
+  const exact = typeof left === "number" && typeof right === "number" && howlIsExact(left - right);
+  return howlDifferences[+exact](left, right, at);
 }
+
+/** @type {HowlWays} */
+const howlProducts = [
+  (left, right, at) => howlNarrow(BigInt(left) * BigInt(right), at),
+  (left, right) => left * right + 0,
+];
 
 /**
  * @param {HowlInt} left
  * @param {HowlInt} right
  * @param {number} at
- * @returns {HowlInt}
  */
 export function howlIntMultiply(left, right, at) {
-  if (typeof left === "number" && typeof right === "number") {
-    const product = left * right + 0;
-    if (howlIsExact(product)) return product;
-  }
-  return howlNarrow(BigInt(left) * BigInt(right), at);
+  const exact = typeof left === "number" && typeof right === "number" && howlIsExact(left * right);
+  return howlProducts[+exact](left, right, at);
 }
 
 /**
@@ -86,28 +101,36 @@ export function howlIntNegate(value, at) {
 
 /**
  * The quotient of safe integers is never close enough to a whole number to be rounded onto it.
+ * @type {HowlWays}
+ */
+const howlQuotients = [
+  (left, right, at) =>
+    howlNarrow((BigInt(left) - BigInt(howlIntRemainder(left, right, at))) / BigInt(right), at),
+  (left, right) => howlSmallDivide(left, right) + 0,
+];
+
+/**
  * @param {HowlInt} left
  * @param {HowlInt} right
  * @param {number} at
- * @returns {HowlInt}
  */
 export function howlIntFloorDivide(left, right, at) {
-  if (typeof left === "number" && typeof right === "number" && right !== 0)
-    return Math.floor(left / right) + 0;
-  return howlNarrow((BigInt(left) - BigInt(howlIntRemainder(left, right, at))) / BigInt(right), at);
+  const exact = typeof left === "number" && typeof right === "number" && right !== 0;
+  return howlQuotients[+exact](left, right, at);
 }
 
+/** @type {HowlWays} */
+const howlRemainders = [howlBigRemainder, howlSmallRemainder];
+
 /**
+ * The multiple of `right` that is taken off lies between `left` and `left - right`.
  * @param {HowlInt} left
  * @param {HowlInt} right
  * @param {number} at
- * @returns {HowlInt}
  */
 export function howlIntRemainder(left, right, at) {
-  if (typeof left === "number" && typeof right === "number" && left >= 0 && right > 0) {
-    return howlSmallRemainder(left, right);
-  }
-  return howlSignedRemainder(left, right, at);
+  const exact = typeof left === "number" && typeof right === "number" && right !== 0 && howlIsExact(left - right);
+  return howlRemainders[+exact](left, right, at);
 }
 
 /**
@@ -116,12 +139,8 @@ export function howlIntRemainder(left, right, at) {
  * @param {number} at
  * @returns {HowlInt}
  */
-function howlSignedRemainder(left, right, at) {
+function howlBigRemainder(left, right, at) {
   if (right === 0) throw howlZeroDivisor(at);
-  if (typeof left === "number" && typeof right === "number") {
-    const rest = left - Math.trunc(left / right) * right;
-    return howlOpposes(rest, right) ? rest + right : rest;
-  }
   const divisor = BigInt(right);
   const rest = BigInt(left) % divisor;
   return howlIntOf(howlOpposes(rest, divisor) ? rest + divisor : rest);
@@ -160,7 +179,6 @@ export function howlSmallDivide(left, right) {
  */
 export function howlSmallRemainder(left, right) {
   // On anything wider than 32 bits `%` calls the C library, which is slower than dividing.
-  if (left <= 0x7fffffff && right <= 0x7fffffff) return ((left | 0) % (right | 0)) | 0;
   return left - Math.floor(left / right) * right;
 }
 

@@ -58,7 +58,7 @@ export function howlAdd(left, right, at) {
   if (howlIsInt(left) && howlIsInt(right)) return howlIntAdd(left, right, at);
   if (howlIsString(left) && howlIsString(right)) return howlConcat(left, right, at);
   if (!howlIsNumber(left) || !howlIsNumber(right)) throw howlUnlikeOperands("+", left, right, at);
-  return new HowlFloat(howlFloatAdd(howlOperand("+", left, at), howlOperand("+", right, at), at));
+  return new HowlFloat(howlFinite(howlOperand("+", left, at) + howlOperand("+", right, at), at));
 }
 
 /**
@@ -70,7 +70,7 @@ export function howlAdd(left, right, at) {
 export function howlSubtract(left, right, at) {
   if (howlIsInt(left) && howlIsInt(right)) return howlIntSubtract(left, right, at);
   return new HowlFloat(
-    howlFloatSubtract(howlOperand("-", left, at), howlOperand("-", right, at), at),
+    howlFinite(howlOperand("-", left, at) - howlOperand("-", right, at), at),
   );
 }
 
@@ -83,7 +83,7 @@ export function howlSubtract(left, right, at) {
 export function howlMultiply(left, right, at) {
   if (howlIsInt(left) && howlIsInt(right)) return howlIntMultiply(left, right, at);
   return new HowlFloat(
-    howlFloatMultiply(howlOperand("*", left, at), howlOperand("*", right, at), at),
+    howlFinite(howlOperand("*", left, at) * howlOperand("*", right, at), at),
   );
 }
 
@@ -141,36 +141,17 @@ export function howlFloorDivide(left, right, at) {
  * @param {number} result
  * @param {number} at
  */
-function howlFinite(result, at) {
-  if (Number.isFinite(result)) return result;
+export function howlFinite(result, at) {
+  // Short enough that V8 inlines it any number of times. An infinity less itself is NaN.
+  return result - result === 0 ? result : howlFloatOverflow(at);
+}
+
+/**
+ * @param {number} at
+ * @returns {never}
+ */
+function howlFloatOverflow(at) {
   throw new HowlError("RUNTIME_ERROR", "float overflow", at);
-}
-
-/**
- * @param {number} left
- * @param {number} right
- * @param {number} at
- */
-export function howlFloatAdd(left, right, at) {
-  return howlFinite(left + right, at);
-}
-
-/**
- * @param {number} left
- * @param {number} right
- * @param {number} at
- */
-export function howlFloatSubtract(left, right, at) {
-  return howlFinite(left - right, at);
-}
-
-/**
- * @param {number} left
- * @param {number} right
- * @param {number} at
- */
-export function howlFloatMultiply(left, right, at) {
-  return howlFinite(left * right, at);
 }
 
 /** @param {number} value */

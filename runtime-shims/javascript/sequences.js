@@ -52,7 +52,7 @@ function howlSequence(name, value, at) {
  * @returns {index is number}
  */
 function howlIsWithin(index, length) {
-  return typeof index === "number" && index >= 0 && index < length;
+  return index >= 0 && index < length;
 }
 
 /** @param {HowlValue[]} values */
@@ -231,7 +231,8 @@ export function howlOutOfBounds(access, index, length, at) {
  * @param {number} at
  */
 export function howlArrayGet(items, index, at) {
-  return howlTakeOut(items, items[howlInBounds("get", index, items.length, at)]);
+  if (howlIsWithin(index, items.length)) return howlTakeOut(items, items[index]);
+  throw howlOutOfBounds("get", index, items.length, at);
 }
 
 /**
@@ -240,7 +241,8 @@ export function howlArrayGet(items, index, at) {
  * @param {number} at
  */
 export function howlListAt(list, index, at) {
-  return list.items[howlInBounds("get", index, list.length, at)];
+  if (howlIsWithin(index, list.length)) return list.items[index];
+  throw howlOutOfBounds("get", index, list.length, at);
 }
 
 /**

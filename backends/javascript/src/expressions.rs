@@ -45,14 +45,16 @@ impl JavaScriptDialect {
 }
 
 /// The operations that are JavaScript's own operators: the symbol, its precedence and the next. V8
-/// learns types for each place in the source, so these are quicker in place than in a function.
+/// learns types for each place in the source, so these are quicker in place than in a function. A
+/// float result is then checked.
 pub(crate) const fn arithmetic(
     operation: Operation,
 ) -> Option<(&'static str, Precedence, Precedence)> {
     match operation {
-        Operation::SmallAdd => Some(("+", Precedence::Sum, Precedence::Product)),
-        Operation::SmallSubtract => Some(("-", Precedence::Sum, Precedence::Product)),
-        Operation::SmallMultiply => Some(("*", Precedence::Product, Precedence::Unary)),
+        Operation::SmallAdd | Operation::FloatAdd => Some(("+", Precedence::Sum, Precedence::Product)),
+        Operation::SmallSubtract | Operation::FloatSubtract => Some(("-", Precedence::Sum, Precedence::Product)),
+        Operation::SmallMultiply | Operation::FloatMultiply => Some(("*", Precedence::Product, Precedence::Unary)),
+        Operation::ShortRemainder => Some(("%", Precedence::Product, Precedence::Unary)),
         _ => None,
     }
 }
@@ -117,7 +119,11 @@ impl Dialect for JavaScriptDialect {
             {
                 let (left, right) =
                     (operands.remove(0).within(precedence), operands.remove(0).within(tighter));
-                Code::new(precedence, format!("{left} {symbol} {right}"))
+                let result = Code::new(precedence, format!("{left} {symbol} {right}"));
+                if !operation.can_fail() {
+                    return result;
+                }
+                Code::call(module.shim("howlFinite"), [result, module.site(site)])
             }
             InstructionKind::Primitive(Operation::Sleep) if self.sleep_blocks => {
                 operands.push(module.site(site));

@@ -6,7 +6,8 @@
 
 use crate::Machine;
 use crate::registers::{Operands, Registers, unbox};
-use howlframe_bytecode::{Bank, Function, Holds, Instruction, Opcode, is_listed};
+use crate::words::Words;
+use howlframe_bytecode::{Bank, Function, Holds, Instruction, Opcode, Program, is_listed};
 use howlframe_dispatch::{Frame, operations};
 use howlframe_operations::{ErrorClass, Kinds, MAX_CALL_DEPTH, Operation, with_operations};
 use howlframe_runtime::{Fault, Host, Value, depth_exceeded, primitives};
@@ -58,7 +59,7 @@ impl Machine<'_> {
 
     /// Runs from `self.position` until the task ends, waits or fails.
     pub(crate) fn execute(&mut self, host: &mut Host) -> Result<(), Fault> {
-        let program = self.program;
+        let program: &Program = self.program;
         let code = program.code.as_ptr();
         let at = |position: u32| code.wrapping_add(position as usize);
         let mut next = at(self.position);
@@ -147,13 +148,13 @@ impl Machine<'_> {
                 Opcode::LoadInt | Opcode::LoadFloat => registers.set_scalar(*a, u64::from(*c) << 32 | u64::from(*b)),
                 Opcode::CopyScalar => registers.set_scalar(*a, registers.scalar(*b)),
                 Opcode::Assign => {
-                    let value = registers.own(*b);
-                    registers.set_value(*a, value);
+                    let value = registers.take(*b);
+                    registers.put(*a, value);
                 }
-                Opcode::Release => registers.set_value(*a, Value::Nil),
+                Opcode::Release => registers.put(*a, Words::nil()),
                 Opcode::BoxBool => registers.set_value(*a, Value::Bool(registers.scalar(*b) != 0)),
-                Opcode::BoxInt => registers.set_value(*a, Value::Int(registers.int(*b))),
-                Opcode::BoxFloat => registers.set_value(*a, Value::Float(registers.float(*b))),
+                Opcode::BoxInt => registers.put(*a, Words::int(registers.scalar(*b))),
+                Opcode::BoxFloat => registers.put(*a, Words::float(registers.scalar(*b))),
                 Opcode::UnboxBool => registers.set_scalar(*a, unbox(registers.look(*b), Holds::Bool)),
                 Opcode::UnboxInt => registers.set_scalar(*a, unbox(registers.look(*b), Holds::Int)),
                 Opcode::UnboxFloat => registers.set_scalar(*a, unbox(registers.look(*b), Holds::Float)),
@@ -209,7 +210,7 @@ impl Machine<'_> {
                             registers.set_scalar(scalar, unbox(capture, holds));
                             scalar += 1;
                         } else {
-                            registers.set_value(value, capture.clone());
+                            registers.put(value, Words::of(capture));
                             value += 1;
                         }
                     }
@@ -221,9 +222,9 @@ impl Machine<'_> {
                     registers.set_scalar(register, result);
                 }
                 Opcode::ReturnValue => {
-                    let result = registers.own(*a);
+                    let result = registers.take(*a);
                     let register = leave!();
-                    registers.set_value(register, result);
+                    registers.put(register, result);
                 }
                 Opcode::CaughtError => registers.set_value(*a, std::mem::take(&mut self.caught)),
                 Opcode::Trap => break forged(),
@@ -242,7 +243,7 @@ impl Machine<'_> {
                     let value = registers.own(*b);
                     registers.look(*a).cell_set(value);
                 }
-                Opcode::ReadGlobal => registers.set_value(*a, self.globals[*b as usize].clone()),
+                Opcode::ReadGlobal => registers.put(*a, Words::of(&self.globals[*b as usize])),
                 Opcode::WriteGlobal => self.globals[*a as usize] = registers.own(*b),
                 Opcode::NewRecord => {
                     let fields = Operands { registers, result: *a, fields: list(*c, *d) }.rest(0);
@@ -251,7 +252,8 @@ impl Machine<'_> {
                 Opcode::IsRecord => registers.set_scalar(*a, is_record(registers.look(*b), *c).into()),
                 Opcode::ReadField => {
                     let Value::Record(record) = registers.look(*b) else { break forged() };
-                    registers.set_value(*a, record.get(*c as usize));
+                    let field = record.values().get(*c as usize).map_or(Words::nil(), Words::of);
+                    registers.put(*a, field);
                 }
                 Opcode::ReadBoolField => read_field!(Holds::Bool),
                 Opcode::ReadIntField => read_field!(Holds::Int),
@@ -261,6 +263,9 @@ impl Machine<'_> {
                     registers.look(*a).set_field(*c as usize, value);
                 }
 
+                Opcode::ArrayGet | Opcode::ListAt | Opcode::ListItem if let Some(item) = registers.item(*b, *c) => {
+                    registers.put(*a, item);
+                }
                 $(Opcode::$variant => {
                     let fields = if const { is_listed(Operation::$variant) } { list(*b, *c) } else { &fields[1..] };
                     attempt!(operations::$function(host, &mut Operands { registers, result: *a, fields }));

@@ -5,6 +5,7 @@
 mod execute;
 mod registers;
 mod stack;
+mod words;
 
 use howlframe_bytecode::VerifiedProgram;
 use howlframe_dispatch::{Engine, Stop, take_turns, value_of};

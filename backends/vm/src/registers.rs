@@ -1,6 +1,7 @@
 //! Unchecked access to the registers of the running call.
 #![allow(unsafe_code)]
 
+use crate::words::Words;
 use howlframe_bytecode::{Holds, source};
 use howlframe_dispatch::Frame;
 use howlframe_runtime::Value;
@@ -46,24 +47,46 @@ impl Registers {
     }
 
     #[inline(always)]
-    pub fn own(&mut self, field: u32) -> Value {
+    pub fn take(&mut self, field: u32) -> Words {
         if field & source::MOVE == 0 {
-            return self.look(field).clone();
+            return Words::of(self.look(field));
         }
-        unsafe { self.values.add((field & source::INDEX) as usize).replace(Value::Nil) }
+        unsafe {
+            let register = self.values.add((field & source::INDEX) as usize);
+            let taken = Words::read(register);
+            Words::nil().write(register);
+            taken
+        }
+    }
+
+    #[inline(always)]
+    pub fn own(&mut self, field: u32) -> Value {
+        self.take(field).into_value()
+    }
+
+    #[inline(always)]
+    pub fn put(&mut self, field: u32, value: Words) {
+        unsafe {
+            let register = self.values.add(field as usize);
+            let old = (*register).is_counted().then(|| Words::read(register));
+            value.write(register);
+            old.into_iter().for_each(Words::release);
+        }
     }
 
     #[inline(always)]
     pub fn set_value(&mut self, field: u32, value: Value) {
-        let register = unsafe { self.values.add(field as usize) };
-        // Most registers hold nothing counted, and this test is far cheaper than a call of `drop`.
-        if matches!(
-            unsafe { &*register },
-            Value::Nil | Value::Bool(_) | Value::Int(_) | Value::Float(_) | Value::Short(_)
-        ) {
-            unsafe { register.write(value) }
-        } else {
-            drop(unsafe { register.replace(value) });
+        self.put(field, Words::new(value));
+    }
+
+    /// The item of a list or an array, if the fields name one.
+    #[inline(always)]
+    pub fn item(&self, sequence: u32, index: u32) -> Option<Words> {
+        let index = self.scalar(index) as usize;
+        match self.look(sequence) {
+            Value::List(length, buffer) if index < *length as usize => buffer.items().get(index).map(Words::of),
+            Value::Array(buffer) => buffer.items().get(index).map(Words::of),
+            _ => None,
         }
     }
 }

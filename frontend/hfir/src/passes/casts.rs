@@ -108,6 +108,11 @@ pub(super) fn reuse_boxes(program: &mut Program) {
                 }
             }
         }
+        for block in blocks.values_mut().filter(|_| function.result == Type::ANY) {
+            if let Terminator::Return(value) = &mut block.terminator {
+                *value = boxes.get(value).copied().unwrap_or(*value);
+            }
+        }
         program.functions[id].blocks = blocks;
         super::simplify::remove_dead_code(&mut program.functions[id]);
     }

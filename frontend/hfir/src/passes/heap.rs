@@ -58,6 +58,10 @@ pub(super) enum Port {
     Result {
         arity: usize,
     },
+    /// Holds nothing. A class has it if it has a function of this arity.
+    Member {
+        arity: usize,
+    },
 }
 
 struct ClassData {
@@ -135,6 +139,13 @@ impl Heap {
     pub fn content(&self, class: Class) -> Type {
         self.find_port(self.root(class), Port::Content)
             .map_or(Type::NEVER, |slot| self.peek(slot).ty)
+    }
+
+    /// Whether every function of the class takes this many arguments.
+    pub fn only_takes(&self, class: Class, count: usize) -> bool {
+        let root = self.root(class);
+        let differs = |port: &(Port, Slot)| matches!(port.0, Port::Member { arity } if arity != count);
+        root != OPAQUE && !self.classes[root].ports.iter().any(differs)
     }
 
     pub fn peek(&self, slot: Slot) -> Fact {

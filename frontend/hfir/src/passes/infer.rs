@@ -217,6 +217,7 @@ impl<'a> Solver<'a> {
                     passed.chain(operands.iter().copied()).collect();
                 let result = self.call(task, instruction, callee, Some(arity), &arguments);
                 self.write(Some(class), Port::Result { arity }, result);
+                self.found.heap.port(class, Port::Member { arity });
                 return Fact { ty: declared, class: Some(class) };
             }
             InstructionKind::CallClosure => {

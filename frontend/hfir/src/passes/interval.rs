@@ -108,7 +108,9 @@ pub(super) fn unchecked(
         IntAdd => SmallAdd,
         IntSubtract => SmallSubtract,
         IntMultiply if left.low >= 0 && right.low >= 0 => SmallMultiply,
-        IntRemainder if left.low >= 0 && right.low > 0 => SmallRemainder,
+        IntRemainder if left.low >= 0 && right.low > 0 => {
+            if left.high.max(right.high) <= i32::MAX.into() { ShortRemainder } else { SmallRemainder }
+        }
         IntFloorDivide if left.low >= 0 && right.low > 0 => SmallDivide,
         _ => return None,
     })

@@ -80,6 +80,7 @@ impl Rewriter<'_> {
                 value
             }
             ExpectFloat | ToFloat | IntToFloat if kinds == Kinds::INT => self.widen(value),
+            ExpectFunction if kinds == Kinds::FUNCTION && self.arity_is_certain(old) => value,
             ExpectKey if kinds == Kinds::INT => self.operation(IntToString, &[value]),
             Equal if self.kinds(operands[1]) == Kinds::NIL => self.operation(IsNil, &[value]),
             Equal if kinds == Kinds::NIL => self.operation(IsNil, &[operands[1]]),
@@ -88,6 +89,13 @@ impl Rewriter<'_> {
             }
             _ => return None,
         })
+    }
+
+    fn arity_is_certain(&self, check: &Instruction) -> bool {
+        match (self.instance.facts[check.operands[0]].class, self.source.constant(check.operands[1])) {
+            (Some(class), Some(&Constant::Int(arity))) => self.inference.heap.only_takes(class, arity as usize),
+            _ => false,
+        }
     }
 
     /// An operand such as "an int, or what `list_get` gives on a miss" is checked by itself, with the

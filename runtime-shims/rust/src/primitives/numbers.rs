@@ -182,7 +182,7 @@ pub fn small_multiply(left: i64, right: i64) -> i64 {
     left.wrapping_mul(right)
 }
 
-/// Only forged bytecode divides by zero here, or in the next.
+/// Only forged bytecode divides by zero here, or in the next two.
 #[inline]
 pub fn small_divide(left: i64, right: i64) -> i64 {
     (left as u64).checked_div(right as u64).unwrap_or(0) as i64
@@ -191,6 +191,11 @@ pub fn small_divide(left: i64, right: i64) -> i64 {
 #[inline]
 pub fn small_remainder(left: i64, right: i64) -> i64 {
     (left as u64).checked_rem(right as u64).unwrap_or(0) as i64
+}
+
+#[inline]
+pub fn short_remainder(left: i64, right: i64) -> i64 {
+    (left as u32).checked_rem(right as u32).unwrap_or(0).into()
 }
 
 #[inline]

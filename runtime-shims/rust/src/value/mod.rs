@@ -13,7 +13,7 @@ mod string;
 mod text_buffer;
 
 use std::cell::Ref;
-use std::fmt;
+use std::{fmt, mem};
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -30,7 +30,9 @@ pub use sequence::Sequence;
 pub use string::Short;
 pub use text_buffer::TextBuffer;
 
+/// Its layout is fixed, with the variant in the first byte, so that the VM can move it as two words.
 #[derive(Clone, Default)]
+#[repr(u8)]
 pub enum Value {
     #[default]
     Nil,
@@ -56,6 +58,46 @@ pub enum Value {
 const _: () = assert!(size_of::<Value>() == 16);
 
 impl Value {
+    /// Whether dropping it has anything to do.
+    #[inline(always)]
+    pub fn is_counted(&self) -> bool {
+        !matches!(self, Self::Nil | Self::Bool(_) | Self::Int(_) | Self::Float(_) | Self::Short(_))
+    }
+
+    /// Counts one more reference, for a copy of the value's bits to own.
+    #[inline(always)]
+    pub fn retain(&self) {
+        match self {
+            Self::Nil | Self::Bool(_) | Self::Int(_) | Self::Float(_) | Self::Short(_) => {}
+            Self::Text(_, shared) => mem::forget(Rc::clone(shared)),
+            Self::Bytes(shared) => mem::forget(Rc::clone(shared)),
+            Self::List(_, shared) => mem::forget(Rc::clone(shared)),
+            Self::Array(shared) => mem::forget(Rc::clone(shared)),
+            Self::Dict(shared) => mem::forget(Rc::clone(shared)),
+            Self::Record(shared) => mem::forget(Rc::clone(shared)),
+            Self::Function(shared) => mem::forget(Rc::clone(shared)),
+            Self::Handle(shared) => mem::forget(Rc::clone(shared)),
+            Self::Cell(shared) => mem::forget(Rc::clone(shared)),
+        }
+    }
+
+    /// Drops it in line. The arms then fold into one count, where `drop` is a call and a jump table.
+    #[inline(always)]
+    pub fn release(self) {
+        match self {
+            Self::Nil | Self::Bool(_) | Self::Int(_) | Self::Float(_) | Self::Short(_) => {}
+            Self::Text(_, shared) => drop(shared),
+            Self::Bytes(shared) => drop(shared),
+            Self::List(_, shared) => drop(shared),
+            Self::Array(shared) => drop(shared),
+            Self::Dict(shared) => drop(shared),
+            Self::Record(shared) => drop(shared),
+            Self::Function(shared) => drop(shared),
+            Self::Handle(shared) => drop(shared),
+            Self::Cell(shared) => drop(shared),
+        }
+    }
+
     #[inline]
     pub fn kind(&self) -> Kinds {
         match self {
