@@ -124,6 +124,8 @@ macro_rules! define_opcodes {
         LoopIfLess(StepTarget, Int, Int) [Sure]
         /// The same for `JumpIfAtMost`.
         LoopIfAtMost(StepTarget, Int, Int) [Sure]
+        /// `b = b + d`, checked, and then `LoopIfLess`.
+        AddAndLoop(StepTarget, Int, Int, Bits)
 
         /// Spends a step.
         Spend() [Spends]
@@ -172,6 +174,10 @@ macro_rules! define_opcodes {
         ReadFloatField(ToFloat, Source, Bits)
         /// Field number `c` of `a` = `b`.
         WriteField(Source, Owned, Bits)
+        /// The same for the int `b`.
+        WriteIntField(Source, Int, Bits)
+        /// The same for the float `b`.
+        WriteFloatField(Source, Float, Bits)
         ; $($operation)*
     } };
 }

@@ -51,9 +51,15 @@ pub(crate) const fn arithmetic(
     operation: Operation,
 ) -> Option<(&'static str, Precedence, Precedence)> {
     match operation {
-        Operation::SmallAdd | Operation::FloatAdd => Some(("+", Precedence::Sum, Precedence::Product)),
-        Operation::SmallSubtract | Operation::FloatSubtract => Some(("-", Precedence::Sum, Precedence::Product)),
-        Operation::SmallMultiply | Operation::FloatMultiply => Some(("*", Precedence::Product, Precedence::Unary)),
+        Operation::SmallAdd | Operation::FloatAdd => {
+            Some(("+", Precedence::Sum, Precedence::Product))
+        }
+        Operation::SmallSubtract | Operation::FloatSubtract => {
+            Some(("-", Precedence::Sum, Precedence::Product))
+        }
+        Operation::SmallMultiply | Operation::FloatMultiply => {
+            Some(("*", Precedence::Product, Precedence::Unary))
+        }
         Operation::ShortRemainder => Some(("%", Precedence::Product, Precedence::Unary)),
         _ => None,
     }

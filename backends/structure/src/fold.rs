@@ -9,7 +9,7 @@ use howlframe_hfir::analysis::{
 use howlframe_hfir::{
     Block, BlockId, Constant, Edge, Function, Instruction, InstructionKind, Site,
 };
-use howlframe_hfir::{Terminator, ValueId};
+use howlframe_hfir::{Terminator, Type, ValueId};
 use howlframe_operations::{Access, Operation};
 
 /// Deeper expressions are hard to read, and at some depth hard for a host to parse.
@@ -45,7 +45,8 @@ pub(crate) type Nodes = PrimaryMap<BlockId, Node>;
 /// Gives the nodes, the locals under their names in the program, and the parameters among them.
 pub(crate) fn fold(function: &Function) -> (Nodes, PrimaryMap<VariableId, Local>, Vec<VariableId>) {
     let regions = Regions::new(function);
-    let variables = Variables::new(function, &Liveness::new(function, &regions));
+    let variables =
+        Variables::new(function, &Liveness::new(function, &regions), Type::representation);
     let local = |name: Option<&str>, ty| Local {
         name: name.unwrap_or_default().into(),
         ty,

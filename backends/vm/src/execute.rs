@@ -182,6 +182,11 @@ impl Machine<'_> {
                 Opcode::JumpIfRecord => jump_if!(is_record(registers.look(*b), *c) == (*d != 0)),
                 Opcode::LoopIfLess => loop_if!(registers.int(*b) < registers.int(*c)),
                 Opcode::LoopIfAtMost => loop_if!(registers.int(*b) <= registers.int(*c)),
+                Opcode::AddAndLoop => {
+                    let sum = attempt!(primitives::int_add(registers.int(*b), immediate(*d)));
+                    registers.set_scalar(*b, sum as u64);
+                    loop_if!(sum < registers.int(*c));
+                }
 
                 Opcode::Spend => spend!(),
                 Opcode::CheckDepth => check_depth!(),
@@ -258,6 +263,8 @@ impl Machine<'_> {
                 Opcode::ReadBoolField => read_field!(Holds::Bool),
                 Opcode::ReadIntField => read_field!(Holds::Int),
                 Opcode::ReadFloatField => read_field!(Holds::Float),
+                Opcode::WriteIntField => registers.look(*a).set_field(*c as usize, Value::Int(registers.int(*b))),
+                Opcode::WriteFloatField => registers.look(*a).set_field(*c as usize, Value::Float(registers.float(*b))),
                 Opcode::WriteField => {
                     let value = registers.own(*b);
                     registers.look(*a).set_field(*c as usize, value);

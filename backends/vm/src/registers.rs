@@ -84,7 +84,9 @@ impl Registers {
     pub fn item(&self, sequence: u32, index: u32) -> Option<Words> {
         let index = self.scalar(index) as usize;
         match self.look(sequence) {
-            Value::List(length, buffer) if index < *length as usize => buffer.items().get(index).map(Words::of),
+            Value::List(length, buffer) if index < *length as usize => {
+                buffer.items().get(index).map(Words::of)
+            }
             Value::Array(buffer) => buffer.items().get(index).map(Words::of),
             _ => None,
         }

@@ -23,7 +23,10 @@ impl Words {
     fn number(kind: &Value, bits: u64) -> Self {
         // SAFETY: `Value` is `repr(u8)`, so it starts with its tag, and a number is its second word.
         let tag = unsafe { *std::ptr::from_ref(kind).cast::<u8>() };
-        Self([MaybeUninit::new(u64::from_ne_bytes([tag, 0, 0, 0, 0, 0, 0, 0])), MaybeUninit::new(bits)])
+        Self([
+            MaybeUninit::new(u64::from_ne_bytes([tag, 0, 0, 0, 0, 0, 0, 0])),
+            MaybeUninit::new(bits),
+        ])
     }
 
     #[inline(always)]

@@ -141,6 +141,14 @@ impl<'a, 'p> Builder<'a, 'p> {
         self.variables.insert(variable, value);
     }
 
+    /// Adds a parameter for a variable of another function: its value, or its cell.
+    pub fn capture(&mut self, variable: VariableId) {
+        let cell = self.lowering.survey.cells.get(&variable);
+        let parameter = self.parameter(cell.map_or(Type::ANY, |&cell| Type::cell(cell)));
+        self.name(parameter, variable);
+        self.variables.insert(variable, parameter);
+    }
+
     pub fn read(&mut self, variable: VariableId) -> ValueId {
         let held = self.variables[&variable];
         match self.lowering.survey.cells.get(&variable) {

@@ -19,12 +19,7 @@ impl<'a, 'p> Builder<'a, 'p> {
             builder.name(parameter, variable);
             builder.bind(variable, parameter);
         }
-        for &variable in &written.captures {
-            let cell = builder.lowering.survey.cells.get(&variable);
-            let parameter = builder.parameter(cell.map_or(Type::ANY, |&cell| Type::cell(cell)));
-            builder.name(parameter, variable);
-            builder.variables.insert(variable, parameter);
-        }
+        written.captures.iter().for_each(|&variable| builder.capture(variable));
         let result = builder.expression(&written.body);
         builder.finish(result)
     }

@@ -7,10 +7,6 @@ use howlframe_hfir::{Constant, InstructionKind, Operands, Type, ValueId};
 use howlframe_hir::{Callee, Expression, ExpressionKind, FunctionId, Literal};
 use howlframe_operations::{Kinds, Operation};
 
-/// A literal collection is built in pieces of this many computed items, which bounds how many
-/// values are live at once.
-const PIECE: usize = 64;
-
 impl Builder<'_, '_> {
     pub fn expression(&mut self, expression: &Expression) -> ValueId {
         if !self.is_live() {
@@ -166,14 +162,8 @@ impl Builder<'_, '_> {
 
     fn primitive(&mut self, operation: Operation, arguments: &[Expression]) -> ValueId {
         let result = match operation {
-            Operation::Dict => self.dict(arguments),
-            Operation::List | Operation::Array if arguments.len() > PIECE => {
-                let list = self.long_list(arguments);
-                if operation == Operation::List {
-                    list
-                } else {
-                    self.operation(Operation::ToArray, &[list])
-                }
+            Operation::List | Operation::Array | Operation::Dict => {
+                self.collection(operation, arguments)
             }
             _ => {
                 let arguments = self.expressions(arguments);
@@ -185,46 +175,4 @@ impl Builder<'_, '_> {
         }
         result
     }
-
-    fn long_list(&mut self, items: &[Expression]) -> ValueId {
-        let mut list = None;
-        for piece in pieces(items, 1) {
-            let piece = self.expressions(piece);
-            let piece = self.operation(Operation::List, &piece);
-            list = Some(
-                list.map_or(piece, |list| self.operation(Operation::ListExtend, &[list, piece])),
-            );
-        }
-        list.unwrap_or_else(|| self.operation(Operation::List, &[]))
-    }
-
-    fn dict(&mut self, entries: &[Expression]) -> ValueId {
-        let mut dict = None;
-        for piece in pieces(entries, 2) {
-            let mut piece = self.expressions(piece);
-            for key in piece.iter_mut().step_by(2) {
-                *key = self.key(*key, || "dict expected string key".into());
-            }
-            match dict {
-                None => dict = Some(self.operation(Operation::Dict, &piece)),
-                Some(dict) => piece.chunks(2).for_each(|pair| {
-                    _ = self.operation(Operation::MapSet, &[dict, pair[0], pair[1]])
-                }),
-            }
-        }
-        dict.unwrap_or_else(|| self.operation(Operation::Dict, &[]))
-    }
-}
-
-/// Cuts the items, at multiples of `group`, into runs with about [`PIECE`] computed items each.
-fn pieces(mut items: &[Expression], group: usize) -> impl Iterator<Item = &[Expression]> {
-    std::iter::from_fn(move || {
-        let computed = items
-            .iter()
-            .enumerate()
-            .filter(|(_, item)| !matches!(item.kind, ExpressionKind::Literal(_)));
-        let length =
-            computed.map(|(index, _)| index / group * group).nth(PIECE).unwrap_or(items.len());
-        items.split_off(..length).filter(|piece| !piece.is_empty())
-    })
 }

@@ -3,6 +3,7 @@
 
 mod builder;
 mod checks;
+mod collections;
 mod conditions;
 mod entry;
 mod exits;
@@ -37,6 +38,7 @@ pub fn lower(program: &hir::Program, sources: &SourceMap, entry: Entry) -> hfir:
         survey: Survey::new(program),
         wanted: PrimaryMap::new(),
         ids: HashMap::default(),
+        kept: HashMap::default(),
         globals: PrimaryMap::new(),
         global_ids: HashMap::default(),
         places: PrimaryMap::new(),
@@ -58,6 +60,7 @@ pub fn lower(program: &hir::Program, sources: &SourceMap, entry: Entry) -> hfir:
             Source::Getter(field) => Builder::getter(&mut lowering, &field),
             Source::Setter(field) => Builder::setter(&mut lowering, &field),
             Source::Decoder(structure) => Builder::decoder(&mut lowering, structure),
+            Source::Kept(number) => lowering.kept.remove(&number).expect("each is wanted once"),
         });
     }
     let structs = program.structs.values().map(|structure| {
@@ -90,6 +93,8 @@ enum Source {
     Setter(Arc<str>),
     /// Turns parsed JSON into a struct.
     Decoder(hir::StructId),
+    /// Built already, and waiting under this number.
+    Kept(usize),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -106,6 +111,7 @@ struct Lowering<'a> {
     survey: Survey,
     wanted: PrimaryMap<FunctionId, Source>,
     ids: HashMap<Source, FunctionId>,
+    kept: HashMap<usize, hfir::Function>,
     globals: PrimaryMap<GlobalId, Slot>,
     global_ids: HashMap<Global, GlobalId>,
     places: PrimaryMap<PlaceId, Place>,
@@ -116,6 +122,11 @@ struct Lowering<'a> {
 impl Lowering<'_> {
     fn function(&mut self, source: Source) -> FunctionId {
         *self.ids.entry(source).or_insert_with_key(|source| self.wanted.push(source.clone()))
+    }
+
+    fn keep(&mut self, function: hfir::Function) -> Source {
+        self.kept.insert(self.wanted.len(), function);
+        Source::Kept(self.wanted.len())
     }
 
     fn global(&mut self, global: Global) -> GlobalId {

@@ -8,8 +8,8 @@ use std::ops::{BitAnd, BitOr, Sub};
 pub struct Kinds(u16);
 
 const NAMES: [&str; 12] = [
-    "nil", "bool", "int", "float", "string", "bytes", "list", "array", "dict", "struct", "function",
-    "handle",
+    "nil", "bool", "int", "float", "string", "bytes", "list", "array", "dict", "struct",
+    "function", "handle",
 ];
 
 impl Kinds {

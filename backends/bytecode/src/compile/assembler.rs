@@ -89,12 +89,40 @@ impl Assembler {
         self.labels[label.0 as usize] = self.code.len() as u32;
     }
 
+    /// Makes a jump to a step spend it. A counter's increment just before takes over the jump too;
+    /// the jump stays, for the last turn and for whatever else leads to it.
+    fn fuse_loops(&mut self) {
+        for position in 0..self.code.len() {
+            let Instruction { opcode, fields: [label, counter, end, _] } =
+                self.code[position].instruction;
+            let fused = match opcode {
+                Opcode::JumpIfLess => Opcode::LoopIfLess,
+                Opcode::JumpIfAtMost => Opcode::LoopIfAtMost,
+                _ => continue,
+            };
+            if self.code[self.labels[label as usize] as usize].instruction.opcode != Opcode::Spend {
+                continue;
+            }
+            self.code[position].instruction.opcode = fused;
+            if let Some(Pending { instruction: before, .. }) = self.code[..position].last_mut()
+                && let Instruction { opcode: Opcode::AddImmediate, fields: [to, from, by, _] } =
+                    *before
+                && fused == Opcode::LoopIfLess
+                && [to, from] == [counter; 2]
+            {
+                *before =
+                    Instruction { opcode: Opcode::AddAndLoop, fields: [label, counter, end, by] };
+            }
+        }
+    }
+
     /// Appends the function to the program, behind the loading of its loop constants.
     pub fn finish(
         mut self,
         program: &mut Program,
         registers: &Registers,
     ) -> (Range<u32>, Vec<Span>) {
+        self.fuse_loops();
         let body = std::mem::take(&mut self.code);
         self.handler = None;
         registers
@@ -105,15 +133,7 @@ impl Assembler {
         let first = start + self.code.len() as u32;
         let settle = |field: u32, bank: Bank| registers.settle(field, bank);
         for pending in self.code.iter().chain(&body) {
-            let Instruction { mut opcode, mut fields } = pending.instruction;
-            let spends = || {
-                body[self.labels[fields[0] as usize] as usize].instruction.opcode == Opcode::Spend
-            };
-            match opcode {
-                Opcode::JumpIfLess if spends() => opcode = Opcode::LoopIfLess,
-                Opcode::JumpIfAtMost if spends() => opcode = Opcode::LoopIfAtMost,
-                _ => {}
-            }
+            let Instruction { opcode, mut fields } = pending.instruction;
             let position = program.code.len() as u32;
             for (kind, field) in opcode.fields().into_iter().zip(&mut fields) {
                 if kind.is_result() && kind != Field::ToUncounted && *field & UNCOUNTED != 0 {

@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::assembler::load;
 use super::registers::{OUTGOING, UNCOUNTED, outgoing};
-use crate::{Bank, Holds, Opcode, Register, is_listed, source};
+use crate::{Bank, Field, Holds, Opcode, Register, is_listed, source};
 use cranelift_entity::EntityRef;
 use howlframe_hfir::analysis::Events;
 use howlframe_hfir::{Constant, Instruction, InstructionKind, ValueId};
@@ -72,7 +72,9 @@ impl Compiler<'_> {
             }
             InstructionKind::WriteCell(_) => self.store(Opcode::WriteCell, instruction, events, 0),
             InstructionKind::WriteField(_, index) => {
-                self.store(Opcode::WriteField, instruction, events, index)
+                let unboxed = [Opcode::WriteField, Opcode::WriteIntField, Opcode::WriteFloatField];
+                let opcode = self.by_type(operands[1], unboxed).unwrap_or(Opcode::WriteField);
+                self.store(opcode, instruction, events, index)
             }
             InstructionKind::ReadGlobal(global) => {
                 self.produce(Opcode::ReadGlobal, result, &[id(global.index())])
@@ -119,11 +121,7 @@ impl Compiler<'_> {
             for ((field, &kind), &value) in
                 fields.iter_mut().zip(&opcode.fields()[1..]).zip(operands)
             {
-                *field = if kind.bank() == Some(Bank::Scalar) {
-                    self.scalar(value)
-                } else {
-                    self.boxed(value, events)
-                };
+                *field = self.operand(kind, value, events);
             }
         }
         self.produce(opcode, result, &fields);
@@ -135,7 +133,8 @@ impl Compiler<'_> {
     }
 
     fn store(&mut self, opcode: Opcode, instruction: &Instruction, events: &Events, last: u32) {
-        let [holder, value] = [0, 1].map(|index| self.boxed(instruction.operands[index], events));
+        let [holder, value] = [0, 1]
+            .map(|index| self.operand(opcode.fields()[index], instruction.operands[index], events));
         self.out.emit(opcode, &[holder, value, last]);
     }
 
@@ -207,6 +206,14 @@ impl Compiler<'_> {
                 let from = self.boxed(value, events);
                 self.out.emit(Opcode::Assign, &[to.index, from]);
             }
+        }
+    }
+
+    fn operand(&mut self, kind: Field, value: ValueId, events: &Events) -> u32 {
+        if kind.bank() == Some(Bank::Scalar) {
+            self.scalar(value)
+        } else {
+            self.boxed(value, events)
         }
     }
 

@@ -9,6 +9,7 @@ use cranelift_entity::PrimaryMap;
 use foldhash::HashMap;
 use howlframe_hfir::analysis::{Liveness, VariableId, Variables};
 use howlframe_hfir::{Constant, Function, Instruction, InstructionKind, Program, ValueId, table};
+use howlframe_hfir::{Representation, Type};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
@@ -68,7 +69,9 @@ impl Registers {
         liveness: &Liveness,
         uses: &PrimaryMap<ValueId, u32>,
     ) -> Self {
-        let variables = Variables::new(function, liveness);
+        let holder =
+            |ty: Type| if ty.is_scalar() { ty.representation() } else { Representation::Dynamic };
+        let variables = Variables::new(function, liveness, holder);
         let mut homes = table(variables.all.len(), None);
         let mut banks: [BankState; 2] = Default::default();
 

@@ -1,7 +1,7 @@
 //! Leaving SSA form: values that flow into each other and are never live together share a variable.
 
 use super::Liveness;
-use crate::{Function, Type, ValueId, table};
+use crate::{Function, InstructionKind, Representation, Type, ValueId, table};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
@@ -13,7 +13,7 @@ pub struct VariableId(u32);
 entity_impl!(VariableId, "variable");
 
 pub struct Variable {
-    /// The type of one of its values. All have the same representation.
+    /// The type of one of its values. The host holds them all alike.
     pub ty: Type,
     pub name: Option<Arc<str>>,
     /// How many values share it.
@@ -29,10 +29,16 @@ pub struct Variables {
 }
 
 impl Variables {
-    pub fn new(function: &Function, liveness: &Liveness) -> Self {
+    /// `holder` is how the host holds a type. Only values that it holds alike can share a variable.
+    pub fn new(
+        function: &Function,
+        liveness: &Liveness,
+        holder: fn(Type) -> Representation,
+    ) -> Self {
         let ranges = live_ranges(function, liveness);
         let mut classes = Classes {
             function,
+            holder,
             ranges: &ranges,
             parents: function.values.keys().collect(),
             merged: table(function.values.len(), BTreeMap::new()),
@@ -49,8 +55,10 @@ impl Variables {
         }
         for instruction in function.instructions() {
             let name = &function.values[instruction.result].name;
-            let same =
-                |&&operand: &&ValueId| name.is_some() && function.values[operand].name == *name;
+            let same = |&&operand: &&ValueId| {
+                instruction.kind == InstructionKind::Cast
+                    || name.is_some() && function.values[operand].name == *name
+            };
             if let Some(&operand) = instruction.operands.iter().find(same) {
                 classes.unite(operand, instruction.result);
             }
@@ -119,6 +127,7 @@ fn live_ranges(function: &Function, liveness: &Liveness) -> Ranges {
 /// Union-find over values. The root of a class of several holds the ranges of all, by their start.
 struct Classes<'a> {
     function: &'a Function,
+    holder: fn(Type) -> Representation,
     ranges: &'a Ranges,
     parents: PrimaryMap<ValueId, ValueId>,
     merged: PrimaryMap<ValueId, BTreeMap<u32, u32>>,
@@ -135,7 +144,7 @@ impl Classes<'_> {
 
     fn unite(&mut self, left: ValueId, right: ValueId) {
         let mut roots = [self.root(left), self.root(right)];
-        let [left, right] = roots.map(|root| self.function.ty(root).representation());
+        let [left, right] = roots.map(|root| (self.holder)(self.function.ty(root)));
         if roots[0] == roots[1]
             || left != right
             || roots.iter().any(|&root| self.ranges[root].is_empty())

@@ -144,7 +144,8 @@ impl Heap {
     /// Whether every function of the class takes this many arguments.
     pub fn only_takes(&self, class: Class, count: usize) -> bool {
         let root = self.root(class);
-        let differs = |port: &(Port, Slot)| matches!(port.0, Port::Member { arity } if arity != count);
+        let differs =
+            |port: &(Port, Slot)| matches!(port.0, Port::Member { arity } if arity != count);
         root != OPAQUE && !self.classes[root].ports.iter().any(differs)
     }
 

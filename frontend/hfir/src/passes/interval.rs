@@ -109,7 +109,11 @@ pub(super) fn unchecked(
         IntSubtract => SmallSubtract,
         IntMultiply if left.low >= 0 && right.low >= 0 => SmallMultiply,
         IntRemainder if left.low >= 0 && right.low > 0 => {
-            if left.high.max(right.high) <= i32::MAX.into() { ShortRemainder } else { SmallRemainder }
+            if left.high.max(right.high) <= i32::MAX.into() {
+                ShortRemainder
+            } else {
+                SmallRemainder
+            }
         }
         IntFloorDivide if left.low >= 0 && right.low > 0 => SmallDivide,
         _ => return None,

@@ -92,8 +92,13 @@ impl Rewriter<'_> {
     }
 
     fn arity_is_certain(&self, check: &Instruction) -> bool {
-        match (self.instance.facts[check.operands[0]].class, self.source.constant(check.operands[1])) {
-            (Some(class), Some(&Constant::Int(arity))) => self.inference.heap.only_takes(class, arity as usize),
+        match (
+            self.instance.facts[check.operands[0]].class,
+            self.source.constant(check.operands[1]),
+        ) {
+            (Some(class), Some(&Constant::Int(arity))) => {
+                self.inference.heap.only_takes(class, arity as usize)
+            }
             _ => false,
         }
     }

@@ -13,9 +13,9 @@ mod string;
 mod text_buffer;
 
 use std::cell::Ref;
-use std::{fmt, mem};
 use std::ops::Deref;
 use std::rc::Rc;
+use std::{fmt, mem};
 
 use howlframe_operations::Kinds;
 

@@ -32,13 +32,17 @@ impl Value {
         }))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set_field(&self, index: usize, value: Value) {
         if let Self::Record(record) = self
             && let Some(field) = record.values.borrow_mut().get_mut(index)
         {
             heap::note_store(record, &value);
-            *field = value;
+            match (field, value) {
+                (Self::Int(held), Self::Int(new)) => *held = new,
+                (Self::Float(held), Self::Float(new)) => *held = new,
+                (field, value) => *field = value,
+            }
         }
     }
 }
