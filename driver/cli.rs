@@ -28,9 +28,9 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Run a source file or a .hfbc artifact.
+    /// Run a source file, a .hfbc artifact or HFIR JSON.
     Run(Run),
-    /// Compile a program to bytecode, Go, a native executable or JavaScript.
+    /// Compile a program to bytecode, Go, a native executable, JavaScript or HFIR JSON.
     Build(Build),
     /// Report every error and warning, and run nothing.
     Check(Check),
@@ -80,12 +80,12 @@ pub struct Run {
 
 #[derive(Debug, Args)]
 pub struct Build {
-    /// The source file (`-` for stdin).
+    /// The source file or HFIR JSON (`-` for stdin).
     pub file: PathBuf,
     /// What to make [default: js for a web_app, else bytecode].
     #[arg(long)]
     pub target: Option<Product>,
-    /// Where to put it [default: NAME.hfbc, NAME-go/, NAME or NAME-js/].
+    /// Where to put it [default: NAME.hfbc, NAME-go/, NAME, NAME-js/ or NAME.hfir.json].
     #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,
     /// The system that a native executable is for, as Go names it: linux, darwin, windows...
@@ -115,6 +115,7 @@ pub enum Product {
     Native,
     #[value(alias = "javascript")]
     Js,
+    Hfir,
     /// What ABI v1 makes of a bare file: `app.js` for a `web_app`, else `server.go`.
     #[value(hide = true)]
     AbiV1,
@@ -130,7 +131,7 @@ pub enum Root {
 
 #[derive(Debug, Args)]
 pub struct Check {
-    /// Source files (`-` for stdin) or artifacts.
+    /// Source files, HFIR JSON (`-` for stdin) or artifacts.
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
     /// Also check that this target can run the program.
@@ -203,7 +204,7 @@ pub enum ReportFormat {
 
 #[derive(Debug, Args)]
 pub struct Inspect {
-    /// The source file (`-` for stdin), or with --bytecode an artifact.
+    /// The source file or HFIR JSON (`-` for stdin), or with --bytecode an artifact.
     pub file: PathBuf,
     #[command(flatten)]
     pub view: View,

@@ -9,6 +9,7 @@ use howlframe_bytecode::VerifiedProgram;
 use howlframe_dispatch::Stop;
 use howlframe_hfir::{Metering, Place, Verified};
 use howlframe_hir::{Program, Root};
+use howlframe_interchange::{self as interchange, Cause, Refusal};
 use howlframe_lowering::Entry;
 use howlframe_operations::ErrorClass;
 use howlframe_runtime::{FaultKind, Host, Settings};
@@ -32,10 +33,17 @@ pub struct Limits {
 
 /// A program that has no errors.
 pub struct Checked {
-    pub program: Program,
+    pub root: Root,
+    form: Form,
     name: String,
     sources: SourceMap,
     warnings: Vec<Diagnostic>,
+}
+
+enum Form {
+    Tree(Program),
+    /// Read from HFIR JSON.
+    Graph(Verified),
 }
 
 /// Whether the warnings are reported along with any errors.
@@ -45,37 +53,70 @@ pub enum Warnings {
     Hidden,
 }
 
-pub fn check(source: &Source, warnings: Warnings) -> Outcome<Checked> {
+/// Checks source or HFIR JSON. The class of a fault in HFIR depends on the `target`, if any.
+pub fn check(source: &Source, warnings: Warnings, target: Option<Target>) -> Outcome<Checked> {
     if source.is_artifact() {
         let name = source.file_name();
         return Err(Failure::Usage(format!("{name} is bytecode, and this needs the source file")));
     }
-    let mut sources = SourceMap::default();
+    let (name, mut sources) = (source.program_name(), SourceMap::default());
+    if source.is_hfir() {
+        let (graph, root) = interchange::read(&source.bytes)
+            .map_err(|refusal| refused(&source.file_name(), &refusal, target))?;
+        let root = match root {
+            interchange::Root::CliApp => Root::CliApp,
+            interchange::Root::WebApp => Root::WebApp,
+        };
+        return Ok(Checked { root, form: Form::Graph(graph), name, sources, warnings: Vec::new() });
+    }
     let howlframe_hir::Checked { program, mut diagnostics } =
         howlframe_hir::check(&source.file_name(), &source.bytes, source, &mut sources);
     diagnostics.retain(|it| warnings == Warnings::Shown || it.is_error());
     match program {
         Some(program) => {
-            Ok(Checked { program, name: source.program_name(), sources, warnings: diagnostics })
+            let (root, form) = (program.root, Form::Tree(program));
+            Ok(Checked { root, form, name, sources, warnings: diagnostics })
         }
         None => Err(Failure::Errors(reports(&diagnostics, &sources))),
     }
 }
 
+fn refused(name: &str, refusal: &Refusal, target: Option<Target>) -> Failure {
+    let class = match (refusal.cause, target) {
+        (Cause::Limit, _) => ErrorClass::LimitExceeded,
+        (Cause::Malformed, Some(Target::Bytecode)) => ErrorClass::HfirBytecodeUnsupported,
+        (Cause::Malformed | Cause::Foreign, _) => ErrorClass::HfirInvalid,
+    };
+    Failure::error(class, format_args!("{name}: {refusal}"))
+}
+
 impl Checked {
+    pub fn tree(&self) -> Outcome<&Program> {
+        match &self.form {
+            Form::Tree(program) => Ok(program),
+            Form::Graph(_) => Err(Failure::Usage(format!(
+                "{} is HFIR, and this needs the source file",
+                self.name
+            ))),
+        }
+    }
+
     pub fn warnings(&self) -> Vec<Report> {
         reports(&self.warnings, &self.sources)
     }
 
     /// What stands for the whole file when nothing is run: a module has only its tests.
     pub fn natural_entry(&self) -> Entry {
-        if self.program.root == Root::Module { Entry::Tests } else { Entry::Main }
+        if self.root == Root::Module { Entry::Tests } else { Entry::Main }
     }
 
-    /// The HFIR as it was lowered, if `target` can run it.
-    pub fn lower(&self, entry: Entry, target: Target) -> Outcome<Verified> {
-        if self.program.root == Root::Module && matches!(entry, Entry::Main) {
-            let span = self.program.functions[self.program.main].span;
+    fn graph(&self, entry: Entry) -> Outcome<Verified> {
+        if let (Form::Graph(graph), Entry::Main) = (&self.form, entry) {
+            return Ok(graph.clone());
+        }
+        let program = self.tree()?;
+        if self.root == Root::Module && matches!(entry, Entry::Main) {
+            let span = program.functions[program.main].span;
             let diagnostic = Diagnostic::error(
                 ErrorClass::HfirTargetInfeasible,
                 "a module can be checked and tested, but not run or built",
@@ -84,17 +125,33 @@ impl Checked {
             );
             return Err(Failure::Errors(reports(&[diagnostic], &self.sources)));
         }
-        let lowered = howlframe_lowering::lower(&self.program, &self.sources, entry);
-        let verified = howlframe_hfir::verify(lowered)
-            .map_err(|invalid| Failure::error(ErrorClass::HfirInvalid, invalid))?;
+        howlframe_hfir::verify(howlframe_lowering::lower(program, &self.sources, entry))
+            .map_err(|invalid| Failure::error(ErrorClass::HfirInvalid, invalid))
+    }
+
+    /// The program as HFIR JSON, which is for no target in particular. A document stays as it is,
+    /// since its graph now holds the checks that reading added.
+    pub fn to_json(&self, source: &Source) -> Outcome<OutputFile> {
+        let name = format!("{}.hfir.json", self.name);
+        if let Form::Graph(_) = self.form {
+            return Ok(OutputFile::new(name, &source.bytes[..]));
+        }
+        let root = match self.root {
+            Root::CliApp | Root::Module => interchange::Root::CliApp,
+            Root::WebApp => interchange::Root::WebApp,
+        };
+        let contents = interchange::write(&self.graph(Entry::Main)?, root)
+            .map_err(|refusal| refused(&name, &refusal, None))?;
+        Ok(OutputFile { name, contents })
+    }
+
+    /// The HFIR as it was lowered, if `target` can run it.
+    pub fn lower(&self, entry: Entry, target: Target) -> Outcome<Verified> {
+        let verified = self.graph(entry)?;
         let obstacles = feasibility(target, &verified).into_iter();
         let obstacles: Vec<_> =
-            obstacles.map(|it| self.infeasible(it.message, &it.place)).collect();
-        if obstacles.is_empty() {
-            Ok(verified)
-        } else {
-            Err(Failure::Errors(reports(&obstacles, &self.sources)))
-        }
+            obstacles.flat_map(|it| self.infeasible(it.message, &it.place)).collect();
+        if obstacles.is_empty() { Ok(verified) } else { Err(Failure::Errors(obstacles)) }
     }
 
     /// The HFIR that `target` is given.
@@ -115,18 +172,22 @@ impl Checked {
         target: Target,
         limits: Limits,
     ) -> Outcome<Vec<OutputFile>> {
-        let is_page = self.program.root == Root::WebApp;
+        let is_page = self.root == Root::WebApp;
         let options = Options { name: self.name.clone(), max_steps: limits.max_steps, is_page };
         let backends = BACKENDS.iter().filter(|backend| backend.target() == target);
         let files = backends.map(|backend| backend.emit(compiled, &options));
         Ok(files.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
     }
 
-    fn infeasible(&self, message: String, place: &Place) -> Diagnostic {
+    fn infeasible(&self, message: String, place: &Place) -> Vec<Report> {
+        let class = ErrorClass::HfirTargetInfeasible;
+        if let Form::Graph(_) = self.form {
+            return vec![Report::new(Phase::Compile, class, message, std::slice::from_ref(place))];
+        }
         let position = Position { line: place.line, column: place.column };
         let span = self.sources.span_at(&place.file, position);
         let hint = "choose another target, or do without this form";
-        Diagnostic::error(ErrorClass::HfirTargetInfeasible, message, span, hint)
+        reports(&[Diagnostic::error(class, message, span, hint)], &self.sources)
     }
 }
 
@@ -148,14 +209,14 @@ fn reports(diagnostics: &[Diagnostic], sources: &SourceMap) -> Vec<Report> {
     diagnostics.iter().map(report).collect()
 }
 
-/// The bytecode of an artifact or of a source file.
+/// The bytecode of an artifact, a source file or HFIR JSON.
 pub fn bytecode(source: &Source, entry: impl Fn(&Checked) -> Entry) -> Outcome<VerifiedProgram> {
     if source.is_artifact() {
         return howlframe_bytecode::load(&source.bytes).map_err(|cause| {
             Failure::error(ErrorClass::ArtifactInvalid, format!("{}: {cause}", source.file_name()))
         });
     }
-    let checked = check(source, Warnings::Hidden)?;
+    let checked = check(source, Warnings::Hidden, Some(Target::Bytecode))?;
     let compiled = checked.compile(entry(&checked), Target::Bytecode, Limits::default())?;
     Ok(howlframe_bytecode::compile(&compiled)?)
 }

@@ -42,8 +42,9 @@ impl Source {
 
     /// The name that products are given.
     pub fn program_name(&self) -> String {
-        let name = self.path.as_deref().and_then(Path::file_stem);
-        name.map_or("program".into(), |name| name.to_string_lossy().into_owned())
+        let name = self.path.as_deref().and_then(Path::file_stem).map(|it| it.to_string_lossy());
+        let name = name.as_deref().unwrap_or("program");
+        name.strip_suffix(".hfir").unwrap_or(name).to_owned()
     }
 
     /// The extension counts too, so that an artifact with a damaged start is reported as one.
@@ -51,6 +52,15 @@ impl Source {
         let extension = self.path.as_deref().and_then(Path::extension);
         self.bytes.starts_with(&MAGIC[..])
             || extension.is_some_and(|it| it == "hfbc" || it == "bin")
+    }
+
+    /// No Howl source starts with a brace, but a `.howl` file that does is reported as source.
+    pub fn is_hfir(&self) -> bool {
+        match self.path.as_deref().and_then(Path::extension).and_then(|it| it.to_str()) {
+            Some("json") => true,
+            Some("howl") => false,
+            _ => opens_an_object(&self.bytes),
+        }
     }
 
     /// Every file that has been read for the program.
@@ -80,9 +90,18 @@ fn read_bounded(reader: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut reader = reader.take(MAX_FILE_BYTES as u64 + 1);
     reader.read_to_end(&mut bytes)?;
-    if reader.limit() == 0 && bytes.starts_with(&MAGIC[..]) {
-        reader.set_limit(MAX_ARTIFACT_BYTES - MAX_FILE_BYTES as u64);
+    if reader.limit() == 0 {
+        let most = match &bytes {
+            start if start.starts_with(&MAGIC[..]) => MAX_ARTIFACT_BYTES,
+            start if opens_an_object(start) => howlframe_interchange::MAX_BYTES as u64,
+            _ => return Ok(bytes),
+        };
+        reader.set_limit(most - MAX_FILE_BYTES as u64);
         reader.read_to_end(&mut bytes)?;
     }
     Ok(bytes)
+}
+
+fn opens_an_object(bytes: &[u8]) -> bool {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start().starts_with(b"{")
 }

@@ -21,8 +21,10 @@ const EXECUTABLE_MARK: &[u8] = b"\xff Go buildinf:";
 
 pub fn build(options: &Build) -> Outcome {
     let source = Source::read(&options.file)?;
-    let mut checked = pipeline::check(&source, Warnings::Hidden)?;
-    let root = &mut checked.program.root;
+    let is_bytecode = matches!(options.target, None | Some(Product::Bytecode));
+    let mut checked =
+        pipeline::check(&source, Warnings::Hidden, is_bytecode.then_some(Target::Bytecode))?;
+    let root = &mut checked.root;
     match options.root.filter(|_| *root != Root::Module) {
         Some(cli::Root::CliApp) => *root = Root::CliApp,
         Some(cli::Root::WebApp) => *root = Root::WebApp,
@@ -30,22 +32,25 @@ pub fn build(options: &Build) -> Outcome {
     }
     let is_page = *root == Root::WebApp;
     let product = options.target.unwrap_or(if is_page { Product::Js } else { Product::Bytecode });
-    let target = match product {
-        Product::Bytecode => Target::Bytecode,
-        Product::Js => Target::JavaScript,
-        Product::AbiV1 if is_page => Target::JavaScript,
-        Product::Go | Product::Native | Product::AbiV1 => Target::Go,
-    };
     check_options(options, product)?;
 
     let limits =
         Limits { max_steps: options.max_instructions, no_collections: options.no_collections };
-    let compiled = checked.compile(entry(options.tests), target, limits)?;
-    let mut files = checked.emit(&compiled, target, limits)?;
+    let emit = |target| {
+        let compiled = checked.compile(entry(options.tests), target, limits)?;
+        checked.emit(&compiled, target, limits)
+    };
+    let mut files = match product {
+        Product::Hfir => vec![checked.to_json(&source)?],
+        Product::Bytecode => emit(Target::Bytecode)?,
+        Product::Js => emit(Target::JavaScript)?,
+        Product::AbiV1 if is_page => emit(Target::JavaScript)?,
+        Product::Go | Product::Native | Product::AbiV1 => emit(Target::Go)?,
+    };
     let name = source.program_name();
     let folder = |default: String| options.output.clone().unwrap_or(default.into());
     let outputs = match product {
-        Product::Bytecode => {
+        Product::Bytecode | Product::Hfir => {
             let OutputFile { name, contents } = files.swap_remove(0);
             vec![Output { path: file_path(options, &name), contents, executable: false }]
         }
@@ -71,6 +76,8 @@ fn check_options(options: &Build, product: Product) -> Outcome {
         "--os and --arch need --target native"
     } else if has_limits && product == Product::Bytecode {
         "bytecode carries no limits; pass --max-instructions and --no-collections to `run`"
+    } else if has_limits && product == Product::Hfir {
+        "HFIR carries no limits; pass --max-instructions and --no-collections when it is used"
     } else {
         return Ok(());
     };

@@ -32,7 +32,7 @@ fn check_file(file: &Path, options: &Check, format: ErrorFormat) -> Outcome {
         return pipeline::bytecode(&source, Checked::natural_entry).map(drop);
     }
     let warnings = if options.no_warnings { Warnings::Hidden } else { Warnings::Shown };
-    let checked = pipeline::check(&source, warnings)?;
+    let checked = pipeline::check(&source, warnings, target)?;
     checked.warnings().iter().for_each(|warning| warning.show(format));
     target.map_or(Ok(()), |target| checked.lower(checked.natural_entry(), target).map(drop))
 }

@@ -16,9 +16,9 @@ fn describe(source: &Source, options: &Inspect) -> Outcome<String> {
     if view.bytecode {
         return Ok(pipeline::bytecode(source, Checked::natural_entry)?.to_string());
     }
-    let checked = pipeline::check(source, Warnings::Hidden)?;
+    let checked = pipeline::check(source, Warnings::Hidden, None)?;
     if view.hir {
-        return Ok(checked.program.to_string());
+        return Ok(checked.tree()?.to_string());
     }
     if options.unoptimised {
         return Ok(checked.lower(checked.natural_entry(), Target::Bytecode)?.to_string());

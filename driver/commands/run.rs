@@ -74,7 +74,7 @@ fn prepare(source: &Source, options: &Run) -> Outcome<Ready> {
         max_steps: Some(options.policy.max_instructions),
         no_collections: options.policy.no_collections,
     };
-    let checked = pipeline::check(source, Warnings::Hidden)?;
+    let checked = pipeline::check(source, Warnings::Hidden, Some(target))?;
     let compiled = checked.compile(entry(options.tests), target, limits)?;
     if !options.target.is_generated() {
         return Ok(Ready::Interpreted(compiled));

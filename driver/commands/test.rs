@@ -37,7 +37,8 @@ fn test_file(file: &Path, options: &Test, format: ErrorFormat, tally: &mut Tally
     if file == Path::new("-") {
         return Err(Failure::Usage("`test` takes files, not stdin".to_owned()));
     }
-    let tests = pipeline::check(&Source::read(file)?, Warnings::Hidden)?.program.tests;
+    let checked = pipeline::check(&Source::read(file)?, Warnings::Hidden, None)?;
+    let tests = &checked.tree()?.tests;
     if tests.is_empty() {
         return Ok(());
     }

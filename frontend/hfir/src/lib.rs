@@ -13,6 +13,7 @@ mod verifier;
 
 pub use analysis::effects::{EffectSite, effect_sites};
 pub use graph::*;
+pub use passes::casts::insert_casts;
 pub use passes::meter::{Metering, meter};
 pub use passes::{complete, optimise};
 pub use text::ownership_text;

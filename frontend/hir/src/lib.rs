@@ -55,9 +55,32 @@ pub fn check(
     loader: &dyn Loader,
     sources: &mut SourceMap,
 ) -> Checked {
+    check_with(resolve::resolve, root_name, root, loader, sources)
+}
+
+/// An empty program that holds the whole library.
+pub fn check_library(sources: &mut SourceMap) -> Program {
+    struct NoFiles;
+    impl Loader for NoFiles {
+        fn load(&self, _: &str) -> Result<Vec<u8>, String> {
+            Err("the library uses no modules".into())
+        }
+    }
+    let checked =
+        check_with(resolve::resolve_library, "<library>", b"(cli_app)", &NoFiles, sources);
+    checked.program.expect("the library has no errors")
+}
+
+fn check_with(
+    resolve: fn(&modules::Graph, &mut SourceMap, &mut Report) -> (Program, notes::Notes),
+    root_name: &str,
+    root: &[u8],
+    loader: &dyn Loader,
+    sources: &mut SourceMap,
+) -> Checked {
     let mut report = Report::default();
     let program = modules::load(root_name, root, loader, sources, &mut report).and_then(|graph| {
-        let (mut program, notes) = resolve::resolve(&graph, sources, &mut report);
+        let (mut program, notes) = resolve(&graph, sources, &mut report);
         typing::check(&mut program, &notes, &mut report);
         (report.errors() == 0).then(|| {
             warnings::run(&program, &notes, &mut report);

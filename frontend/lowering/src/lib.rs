@@ -32,6 +32,24 @@ pub enum Entry {
 }
 
 pub fn lower(program: &hir::Program, sources: &SourceMap, entry: Entry) -> hfir::Program {
+    // Those that nothing calls too, so that feasibility does not depend on what is dead.
+    lower_with(program, sources, entry, |defun| !defun.library)
+}
+
+/// Every function of the library, as any program that reaches it has it.
+pub fn lower_library() -> hfir::Program {
+    let mut sources = SourceMap::default();
+    let program = hir::check_library(&mut sources);
+    lower_with(&program, &sources, Entry::Main, |_| true)
+}
+
+/// Lowers what the entry and the `wanted` defuns reach.
+fn lower_with(
+    program: &hir::Program,
+    sources: &SourceMap,
+    entry: Entry,
+    wanted: fn(&hir::FunctionDefinition) -> bool,
+) -> hfir::Program {
     let mut lowering = Lowering {
         program,
         sources,
@@ -46,9 +64,8 @@ pub fn lower(program: &hir::Program, sources: &SourceMap, entry: Entry) -> hfir:
         files: HashMap::default(),
     };
     let main = lowering.function(Source::Entry(entry));
-    // Those that nothing calls too, so that feasibility does not depend on what is dead.
     for (id, function) in program.functions.iter() {
-        if function.kind == hir::FunctionKind::Defun && !function.library {
+        if function.kind == hir::FunctionKind::Defun && wanted(function) {
             lowering.function(Source::Written(id));
         }
     }

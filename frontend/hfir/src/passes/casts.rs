@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use howlframe_operations::Kinds;
 use smallvec::smallvec;
 
-pub(super) fn insert_casts(program: &mut Program) {
+pub fn insert_casts(program: &mut Program) {
     for id in program.functions.keys() {
         for block_id in program.functions[id].blocks.keys() {
             let function = &mut program.functions[id];

@@ -1,7 +1,7 @@
 //! Settles which limits a program enforces, before any optimisation, so that all hosts stop alike.
 
 use crate::analysis::CallGraph;
-use crate::{Function, Instruction, InstructionKind, Operands, Type, Verified};
+use crate::{BlockId, Function, Instruction, InstructionKind, Operands, Type, Verified};
 use howlframe_operations::Operation;
 
 /// The optional checks to keep. Call depth is always checked.
@@ -14,6 +14,9 @@ pub struct Metering {
 
 pub fn meter(program: Verified, metering: Metering) -> Verified {
     let mut program = program.into_program();
+    if metering.steps {
+        super::steps::add_missing_steps(&mut program);
+    }
     let chains = CallGraph::new(&program).heaviest_chains(|_| 0);
     let is_kept = |instruction: &Instruction| match instruction.kind {
         InstructionKind::Primitive(Operation::Step) => metering.steps,
@@ -26,20 +29,14 @@ pub fn meter(program: Verified, metering: Metering) -> Verified {
             super::simplify::remove_dead_code(function);
         }
         if chains[id].is_none() && id != program.main && !function.checks_depth() {
-            // The program's own functions spend a step anyway. With this, so does every recursion.
-            let step = InstructionKind::Primitive(Operation::Step);
-            let first = function.blocks[Function::ENTRY].instructions.first();
-            if metering.steps && function.is_library() && first.is_none_or(|it| it.kind != step) {
-                open_with(function, step);
-            }
-            open_with(function, InstructionKind::CheckDepth);
+            open_with(function, Function::ENTRY, InstructionKind::CheckDepth);
         }
     }
     super::verified(program, "metering")
 }
 
-fn open_with(function: &mut Function, kind: InstructionKind) {
+pub(super) fn open_with(function: &mut Function, block: BlockId, kind: InstructionKind) {
     let (result, site) = (function.new_value(Type::NIL), function.site);
     let instruction = Instruction { result, kind, operands: Operands::new(), site };
-    function.blocks[Function::ENTRY].instructions.insert(0, instruction);
+    function.blocks[block].instructions.insert(0, instruction);
 }

@@ -1,7 +1,7 @@
 //! The passes that change a program. None changes which effects happen, their order, or where a
 //! limit strikes.
 
-mod casts;
+pub(crate) mod casts;
 mod characters;
 mod flow;
 mod heap;
@@ -16,6 +16,7 @@ mod refine;
 mod repeats;
 mod simplify;
 mod specialise;
+mod steps;
 mod transfer;
 
 use crate::{Program, Verified, verify};

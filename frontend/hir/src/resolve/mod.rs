@@ -44,6 +44,19 @@ pub fn resolve(graph: &Graph, sources: &mut SourceMap, report: &mut Report) -> (
     resolver.finish()
 }
 
+/// Resolves every `defun` of the library, in place of the program's own code.
+pub fn resolve_library(
+    graph: &Graph,
+    sources: &mut SourceMap,
+    report: &mut Report,
+) -> (Program, Notes) {
+    let (mut resolver, _) = Resolver::new(graph, sources, report);
+    let mut names: Vec<_> = resolver.library().entries().map(|(name, _)| name.to_owned()).collect();
+    names.sort();
+    names.iter().for_each(|name| _ = resolver.library_defun(name, true));
+    resolver.finish()
+}
+
 struct Resolver<'a> {
     graph: &'a Graph,
     sources: &'a mut SourceMap,

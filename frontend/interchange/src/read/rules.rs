@@ -1,0 +1,134 @@
+//! The rules that lowering keeps by construction, and that passes and hosts therefore assume.
+
+use crate::{Cause, Refusal, Result, require};
+use cranelift_entity::{EntityRef, PrimaryMap};
+use foldhash::HashMap;
+use howlframe_hfir::analysis::{Dominators, Loops, Regions, predecessors};
+use howlframe_hfir::{BlockId, Function, InstructionKind, Program, Terminator, table};
+use howlframe_operations::{Access, Operation};
+
+/// Of a function, a call or a struct. A JavaScript function takes fewer than 65,535 arguments.
+const MAX_PARAMETERS: usize = 30_000;
+/// Loops and protected regions inside each other. Source nests 500 deep.
+const MAX_NESTING: usize = 512;
+/// Each is a labelled block in generated code, and one level of source opens up to three.
+const MAX_OPEN_JOINS: usize = 3 * MAX_NESTING;
+
+pub fn check(program: &Program) -> Result {
+    let main = &program.functions[program.main];
+    require!(
+        !main.is_library() && main.parameters().is_empty(),
+        "`main` needs an `at`, and no parameters"
+    );
+    for structure in program.structs.values() {
+        limit(structure.fields.len(), MAX_PARAMETERS, "fields in a struct")?;
+    }
+    let mut captures = HashMap::default();
+    for (id, function) in program.functions.iter() {
+        let within = |why: Refusal| why.within(format_args!("function `{}`", function.name));
+        check_size(function).map_err(within)?;
+        for instruction in function.instructions() {
+            let count = instruction.operands.len();
+            match instruction.kind {
+                InstructionKind::Call(callee) | InstructionKind::MakeClosure(callee)
+                    if callee == program.main =>
+                {
+                    return Err(within(Refusal::malformed("`main` cannot be called")));
+                }
+                InstructionKind::MakeClosure(callee) => require!(
+                    *captures.entry(callee).or_insert(count) == count,
+                    "the closures of `{}` differ in their number of captures",
+                    program.functions[callee].name
+                ),
+                InstructionKind::CallClosure => limit(count, MAX_PARAMETERS, "operands of a call")?,
+                InstructionKind::WriteGlobal(_) if id != program.main => {
+                    return Err(within(Refusal::malformed("only `main` writes globals")));
+                }
+                _ => {}
+            }
+        }
+    }
+    check_globals(program, main)
+}
+
+fn limit(count: usize, most: usize, what: &str) -> Result {
+    match count <= most {
+        true => Ok(()),
+        false => Err(Refusal::new(Cause::Limit, format_args!("there are more than {most} {what}"))),
+    }
+}
+
+/// Go and Node parse nested statements by recursion.
+fn check_size(function: &Function) -> Result {
+    limit(function.parameters().len(), MAX_PARAMETERS, "parameters")?;
+    let predecessors = predecessors(function);
+    let dominators = Dominators::new(&predecessors);
+    let is_join = |id: BlockId| predecessors[id].iter().filter(|&&from| from < id).count() > 1;
+    let mut opened: PrimaryMap<BlockId, usize> = table(predecessors.len(), 0);
+    predecessors.keys().filter(|&id| is_join(id)).for_each(|id| opened[dominators.parent(id)] += 1);
+    let (loops, regions, mut open) = (Loops::new(&predecessors), Regions::new(function), 0);
+    for id in predecessors.keys() {
+        open = open - usize::from(is_join(id)) + opened[id];
+        limit(open, MAX_OPEN_JOINS, "branches inside each other")?;
+        let guards = std::iter::successors(regions.guard_of(id), |&guard| regions.guard_of(guard));
+        let depth = loops.around(id).chain(guards).take(MAX_NESTING + 1).count();
+        limit(depth, MAX_NESTING, "loops and guards inside each other")?;
+    }
+    Ok(())
+}
+
+/// `main` writes the globals once each and in order, before any other code can run. That makes a
+/// read pure, and gives it the type of what was written.
+fn check_globals(program: &Program, main: &Function) -> Result {
+    let mut on_entry: PrimaryMap<BlockId, Option<usize>> = table(main.blocks.len(), None);
+    let name = |index| &program.globals[EntityRef::new(index)].name;
+    for (id, block) in main.blocks.iter() {
+        let mut written = on_entry[id].unwrap_or(0);
+        let check_all = |written: usize| {
+            let is_ready = written == program.globals.len();
+            require!(
+                is_ready,
+                "the global `{}` must be written before any call or guard",
+                name(written)
+            );
+            Ok(())
+        };
+        for instruction in &block.instructions {
+            match instruction.kind {
+                InstructionKind::WriteGlobal(global) => {
+                    let index = global.index();
+                    require!(
+                        index == written,
+                        "the global `{}` is written out of turn",
+                        name(index)
+                    );
+                    written += 1;
+                }
+                InstructionKind::ReadGlobal(global) => {
+                    let index = global.index();
+                    require!(
+                        index < written,
+                        "the global `{}` is read before it is written",
+                        name(index)
+                    );
+                }
+                InstructionKind::Primitive(Operation::Step) => {}
+                kind if kind.access() == Access::Host => check_all(written)?,
+                _ => {}
+            }
+        }
+        if let Terminator::Guard(_) = block.terminator {
+            check_all(written)?;
+        }
+        for edge in block.terminator.edges() {
+            let other = *on_entry[edge.target].get_or_insert(written);
+            let first = other.min(written);
+            require!(
+                other == written,
+                "the global `{}` is written on some paths only",
+                name(first)
+            );
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,76 @@
+//! Every case does the same from its HFIR JSON as from its source.
+
+use crate::support::{Finished, Project, finish};
+use std::path::Path;
+use std::{fs, thread};
+use walkdir::WalkDir;
+
+#[test]
+fn the_cases_run_alike_from_json() {
+    compare_all("tests/cases");
+}
+
+/// Without the grants of their manifest, so those with an effect end at its denial.
+#[test]
+fn the_abi_fixtures_run_alike_from_json() {
+    compare_all("tests/conformance/abi_v1");
+}
+
+fn compare_all(folder: &str) {
+    let files = WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
+    let files = files.into_iter().map(|entry| entry.unwrap().into_path());
+    let programs: Vec<_> =
+        files.filter(|it| it.extension().is_some_and(|it| it == "howl")).collect();
+    assert!(!programs.is_empty());
+    let share = programs.len().div_ceil(thread::available_parallelism().unwrap().get());
+    thread::scope(|scope| {
+        for part in programs.chunks(share) {
+            scope.spawn(|| part.iter().for_each(|program| compare(program)));
+        }
+    });
+}
+
+fn compare(program: &Path) {
+    let text = String::from_utf8_lossy(&fs::read(program).unwrap()).into_owned();
+    let stated = |key: &'static str| {
+        text.lines().filter_map(move |line| {
+            let value = line.split_once(";! ")?.1.strip_prefix(key)?.strip_prefix(':')?;
+            Some(value.strip_prefix(' ').unwrap_or(value))
+        })
+    };
+    let stdin: String = stated("stdin").flat_map(|line| [line, "\n"]).collect();
+    let run = |options: &[&str], file: &Path, stdin: &[u8]| {
+        let mut line = vec!["run".to_owned()];
+        line.extend(stated("allow").map(|grant| format!("--allow-caps={grant}")));
+        line.extend(stated("max-instructions").map(|most| format!("--max-instructions={most}")));
+        line.extend(options.iter().map(|&option| option.to_owned()));
+        line.push(file.display().to_string());
+        line.extend(stated("args").flat_map(str::split_whitespace).map(str::to_owned));
+        let project = Project::with(&[]);
+        let command = project.command(crate::support::HOWLFRAME, line).stdin_bytes(stdin);
+        let variables = stated("env").flat_map(|it| it.split_once('='));
+        finish(variables.fold(command, |command, (name, value)| command.env(name, value)))
+    };
+    let assert_same = |how: &str, json: &Finished, source: &Finished| {
+        let [json, source] = [json, source].map(|it| (it.code, &it.stdout, &it.stderr));
+        assert_eq!(json, source, "{} {how}", program.display());
+    };
+
+    let project = Project::with(&[]);
+    let build = project.run(&format!("build --target hfir -o a.hfir.json '{}'", program.display()));
+    if build.code != Some(0) {
+        return assert_same("refused", &build, &run(&[], program, b""));
+    }
+    let (file, stdin) = (project.path("a.hfir.json"), stdin.as_bytes());
+    assert_same("from a file", &run(&[], &file, stdin), &run(&[], program, stdin));
+    // A small budget shows that steps fall in the same places, and keeps long cases short.
+    for options in
+        [&["--max-instructions=23"][..], &["--no-collections", "--max-instructions=5000"]]
+    {
+        let json = match stdin.is_empty() {
+            true => run(options, Path::new("-"), &project.read("a.hfir.json")),
+            false => run(options, &file, stdin),
+        };
+        assert_same(options[0], &json, &run(options, program, stdin));
+    }
+}
