@@ -9,13 +9,15 @@ use anyhow::Result;
 use sources::Program;
 use std::fs;
 use std::path::Path;
+use std::time::Instant;
 use support::{Bench, Command, Cost, Table, best_costs, howlframe};
 
 type Section = fn(&Bench) -> Result<()>;
 
-const SECTIONS: [(&str, Section); 5] = [
+const SECTIONS: [(&str, Section); 6] = [
     ("small_functions", |bench| builds(bench, "Small functions", sources::small_functions, 10_000)),
     ("long_function", |bench| builds(bench, "One long function", sources::long_function, 5_000)),
+    ("artifact", artifact),
     ("start_up", start_up),
     ("parity", parity),
     ("log_summary", log_summary::measure),
@@ -73,6 +75,32 @@ fn runner(target: &str, product: &Path) -> Command {
 
 fn cells(cost: Cost) -> [String; 2] {
     [format!("{:.3}", cost.seconds), format!("{:.0}", cost.megabytes)]
+}
+
+/// Decodes and verifies large artifacts in this process, and then runs them as a user would.
+fn artifact(bench: &Bench) -> Result<()> {
+    let table =
+        Table::start("Artifact of 100000 lines", &["MB", "Load and verify, ms", "`run`, ms"]);
+    for (subject, program) in [
+        ("Small functions", sources::small_functions(100_000)),
+        ("One long function", sources::long_function(100_000)),
+    ] {
+        let source = bench.write("main.howl", &program.source)?;
+        let product = source.with_extension("hfbc");
+        howlframe("build").arg(source).arg("-o").arg(&product).read()?;
+        let bytes = fs::read(&product)?;
+        let mut loading = f64::INFINITY;
+        for _ in 0..bench.runs() {
+            let start = Instant::now();
+            howlframe_bytecode::load(&bytes)?;
+            loading = loading.min(start.elapsed().as_secs_f64());
+        }
+        let run = runner("bytecode", &product);
+        let [run] = best_costs([&run], bench.runs(), |stdout| stdout == program.output)?;
+        let figures = [bytes.len() as f64 / 1e6, loading * 1e3, run.seconds * 1e3];
+        table.row(subject, figures.map(|figure| format!("{figure:.1}")));
+    }
+    Ok(())
 }
 
 fn start_up(bench: &Bench) -> Result<()> {

@@ -1,13 +1,17 @@
-//! Keeps the documentation true: its examples run, its library reference is current, and everything
-//! in that reference has a case.
+//! Keeps the documentation true: its examples run, its references are current, and everything in
+//! the library has a case.
 
+mod bytecode;
 mod coverage;
 mod examples;
 mod library;
 mod reference;
 
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 use walkdir::WalkDir;
+
+const UPDATE: &str = "UPDATE_DOCS=1 cargo test --test docs reference";
 
 fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -18,4 +22,16 @@ fn files_under(folder: &str, extension: &str) -> Vec<PathBuf> {
     let entries = WalkDir::new(repository().join(folder)).sort_by_file_name().into_iter();
     let paths = entries.map(|entry| entry.unwrap().into_path());
     paths.filter(|path| path.extension().is_some_and(|found| found == extension)).collect()
+}
+
+/// Compares `docs/NAME.md` with what was generated from its outline, or rewrites it if asked to.
+fn assert_current(name: &str, body: &str) {
+    let path = repository().join(format!("docs/{name}.md"));
+    let page =
+        format!("<!-- Generated from tests/docs/{name}_outline.md by `{UPDATE}`. -->\n\n{body}");
+    if env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(&path, &page).unwrap();
+    }
+    let written = fs::read_to_string(&path).unwrap();
+    assert!(written == page, "docs/{name}.md is stale; rewrite it with `{UPDATE}`");
 }

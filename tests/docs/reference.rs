@@ -5,18 +5,10 @@ use crate::library::{self, Defun};
 use howlframe_operations::{Description, Kinds, Operation};
 use howlframe_syntax::Node;
 use std::collections::BTreeMap;
-use std::{env, fs};
-
-const UPDATE: &str = "UPDATE_DOCS=1 cargo test --test docs reference";
 
 #[test]
 fn the_library_reference_is_current() {
-    let (path, generated) = (crate::repository().join("docs/library.md"), generate());
-    if env::var_os("UPDATE_DOCS").is_some() {
-        fs::write(&path, &generated).unwrap();
-    }
-    let written = fs::read_to_string(&path).unwrap();
-    assert!(written == generated, "docs/library.md is stale; rewrite it with `{UPDATE}`");
+    crate::assert_current("library", &generate());
 }
 
 fn generate() -> String {
@@ -26,8 +18,7 @@ fn generate() -> String {
     let written = defuns.iter().filter(|it| it.exported).map(Entry::of_defun);
     let mut unlisted: BTreeMap<_, _> = primitives.chain(written).map(|it| (it.name, it)).collect();
 
-    let mut page =
-        format!("<!-- Generated from tests/docs/library_outline.md by `{UPDATE}`. -->\n\n");
+    let mut page = String::new();
     for line in include_str!("library_outline.md").lines() {
         let Some(names) = line.strip_prefix("@ ") else {
             page.extend([line, "\n"]);

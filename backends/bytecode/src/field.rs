@@ -90,7 +90,7 @@ impl Field {
         }
     }
 
-    pub(crate) const fn is_result(self) -> bool {
+    pub const fn is_result(self) -> bool {
         use Field::*;
         matches!(
             self,
@@ -98,7 +98,7 @@ impl Field {
         )
     }
 
-    pub(crate) const fn is_target(self) -> bool {
+    pub const fn is_target(self) -> bool {
         matches!(self, Self::Target | Self::StepTarget)
     }
 }

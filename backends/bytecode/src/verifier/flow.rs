@@ -13,8 +13,8 @@ use std::collections::BTreeSet;
 
 /// Compiled code takes a few units of work for each instruction. Code can be forged that would
 /// take a number of rounds that grows with its size, and is refused here instead.
-const BASE_WORK: u64 = 1 << 25;
-const WORK_PER_INSTRUCTION: u64 = 64;
+const BASE_WORK: u64 = 1 << 22;
+const WORK_PER_INSTRUCTION: u64 = 256;
 
 pub(super) fn check(program: &Program) -> Result<(), Rejection> {
     let size = (program.code.len() + program.lists.len()) as u64;
