@@ -241,6 +241,21 @@ fn a_recursion_with_no_depth_check_or_no_step() {
 }
 
 #[test]
+fn a_task_that_starts_itself_with_no_step() {
+    let task = |first: Opcode| {
+        let code: Code = &[
+            (first, &[]),
+            (MakeClosure, &[0, 1]),
+            (Spawn, &[0, MOVE, TEXT]),
+            (ReturnValue, &[TEXT]),
+        ];
+        with(main(&[(Return, &[])]), &[], Some(Holds::Counted), code)
+    };
+    accepts(task(Spend));
+    rejects("a recursion spends no step", task(CheckDepth));
+}
+
+#[test]
 fn calls_that_multiply_without_a_step() {
     let doubling = |first: Opcode| {
         let chain = (2..60).fold(main(&[(Call, &[0, 1]), (Return, &[])]), |program, next| {

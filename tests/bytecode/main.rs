@@ -7,6 +7,7 @@ mod execution;
 mod heap;
 mod mutation;
 mod provenance;
+mod scale;
 #[path = "../support/mod.rs"]
 pub mod support;
 
@@ -65,11 +66,12 @@ fn confined(max_steps: u64) -> Settings {
 /// How a run on the VM ends: `ok`, `exit`, or `CLASS: message`.
 fn run(program: &howlframe_bytecode::VerifiedProgram, settings: Settings) -> String {
     let mut host = Host::new(settings);
-    let outcome = howlframe_vm::run(program, &mut host);
+    let outcome = howlframe_vm::run(program, &mut host, &drop);
     host.flush().unwrap();
     match outcome.as_ref().map_err(|stop| stop.fault.kind()) {
         Ok(()) => "ok".into(),
         Err(FaultKind::Exit(_)) => "exit".into(),
+        Err(FaultKind::Wait) => panic!("the program ended in a wait"),
         Err(FaultKind::Error { class, message }) => format!("{class}: {message}"),
     }
 }

@@ -7,7 +7,7 @@ mod registers;
 mod stack;
 mod words;
 
-use howlframe_bytecode::VerifiedProgram;
+use howlframe_bytecode::{Opcode, VerifiedProgram};
 use howlframe_dispatch::{Engine, Stop, take_turns, value_of};
 use howlframe_runtime::{Closure, Fault, Host, Shape, Value};
 use stack::Stack;
@@ -60,7 +60,10 @@ impl Machine<'_> {
             .enumerate()
             .find_map(|(calls, at)| Some((calls, program.handler_at(at)?)))?;
         self.stack.unwind(program, self.position, calls);
-        (self.position, self.caught) = (handler, message);
+        // A handler that has no use for the message would leave it here.
+        let mut opening = program.code[handler as usize..].iter().map(|it| it.opcode);
+        let is_read = opening.find(|&it| it != Opcode::Release) == Some(Opcode::CaughtError);
+        (self.position, self.caught) = (handler, if is_read { message } else { Value::Nil });
         Some(())
     }
 }

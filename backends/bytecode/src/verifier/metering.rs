@@ -79,7 +79,11 @@ impl Calls {
                 pending.extend(program.successors(position));
                 let named = instruction.bases().and(instruction.get(Field::Function));
                 let callee = named.map(|callee| callee as usize);
-                let callee = callee.or_else(|| program.arity(instruction).map(&mut values_of));
+                // A task has a depth of its own, but spends the steps of the one that starts it.
+                let starts = instruction.opcode.operation().is_some_and(|it| it.describe().starts);
+                let arity = program.arity(instruction);
+                let arity = arity.or((starts && mark == Mark::Spends).then_some(0));
+                let callee = callee.or_else(|| arity.map(&mut values_of));
                 edges.extend(callee.map(|callee| (index, callee)));
             }
         }

@@ -32,6 +32,7 @@ impl Value {
         let pairs = pairs.into_iter();
         let mut table = Table::with_capacity(pairs.size_hint().0);
         for (key, value) in pairs {
+            let key = storable(key);
             table.entry(hash(&key), |entry| entry.0.same_text(&key), rehash).insert((key, value));
         }
         heap::charge(heap::shared_size::<Dict>() + table.allocation_size());
@@ -77,7 +78,7 @@ impl Dict {
             heap::reserve(table.allocation_size())?;
             resize(&mut table, |table| table.reserve(1, rehash));
         }
-        table.insert_unique(hash, (key.clone(), value), rehash);
+        table.insert_unique(hash, (storable(key.clone()), value), rehash);
         Ok(())
     }
 
@@ -104,6 +105,13 @@ impl Dict {
         entries.sort_unstable_by(|left, right| left.0.compare_text(&right.0));
         entries
     }
+}
+
+/// Forged bytecode can pass any value for a key. The collector does not follow keys, so one that
+/// holds others is stored as the empty text that it reads as.
+#[inline]
+fn storable(key: Value) -> Value {
+    if key.is_container() { Value::string("") } else { key }
 }
 
 #[inline]
