@@ -1,4 +1,4 @@
-//! Writes, for each operation of the table, the call of its primitive in the Rust runtime.
+//! Writes, for each operation but the page forms, the call of its primitive in the Rust runtime.
 
 use howlframe_operations::{Access, Kinds, Operation};
 use proc_macro2::TokenStream;
@@ -6,8 +6,9 @@ use quote::{format_ident, quote};
 use std::{env, fs, path::Path};
 
 fn main() {
+    let portable = Operation::ALL.into_iter().filter(|operation| !operation.is_page_form());
     // A line each, so that the compiler's complaint about one of them is short.
-    let code = Operation::ALL.map(|operation| binding(operation).to_string()).join("\n");
+    let code: String = portable.map(|operation| format!("{}\n", binding(operation))).collect();
     let out = env::var("OUT_DIR").expect("cargo sets OUT_DIR");
     fs::write(Path::new(&out).join("operations.rs"), code).expect("OUT_DIR is writable");
 }

@@ -4,12 +4,25 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use std::{env, fs, path::Path};
 
-const TABLES: [&str; 8] =
-    ["checks", "numbers", "strings", "collections", "effects", "optimised", "stores", "tasks"];
+const TABLES: [&str; 9] = [
+    "checks",
+    "numbers",
+    "strings",
+    "collections",
+    "effects",
+    "optimised",
+    "stores",
+    "tasks",
+    PAGES,
+];
+
+/// The table of the page forms.
+const PAGES: &str = "pages";
 
 fn main() {
     println!("cargo::rerun-if-changed=table");
     let (mut variants, mut names, mut docs, mut rows) = (vec![], vec![], vec![], vec![]);
+    let (mut portable, mut page_forms) = (vec![], vec![]);
     for table in TABLES {
         let text = fs::read_to_string(format!("table/{table}.ops")).expect("the table is readable");
         let mut doc = "";
@@ -18,7 +31,12 @@ fn main() {
                 doc = text;
             } else if !line.is_empty() && !line.starts_with("//") {
                 let (name, row) = declaration(line, doc, table);
-                variants.push(variant(&name));
+                let (variant, function) = (variant(&name), format_ident!("{name}"));
+                match table {
+                    PAGES => page_forms.push(variant.clone()),
+                    _ => portable.push(quote!(#variant #function)),
+                }
+                variants.push(variant);
                 names.push(name);
                 docs.push(doc.to_owned());
                 rows.push(row);
@@ -26,16 +44,21 @@ fn main() {
         }
     }
     let count = rows.len();
-    let functions = names.iter().map(|name| format_ident!("{name}"));
     let code = quote! {
-        /// Calls a macro with `Variant function_name` for every operation, so that a backend can
-        /// have a case for each without listing them.
+        /// Calls a macro with `Variant function_name` for every operation but the page forms, so
+        /// that a backend can have a case for each without listing them.
         #[macro_export]
         macro_rules! with_operations {
-            ($callback:ident) => { $callback! { #(#variants #functions)* } };
+            ($callback:ident) => { $callback! { #(#portable)* } };
         }
 
-        /// A primitive operation. Each runtime implements every one.
+        /// The pattern for the operations that [`with_operations`] leaves out.
+        #[macro_export]
+        macro_rules! page_form {
+            () => { #($crate::Operation::#page_forms)|* };
+        }
+
+        /// A primitive operation. Each runtime implements every one that its target can run.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         #[derive(serde::Serialize, serde::Deserialize)]
         pub enum Operation { #(#[doc = #docs] #variants),* }
@@ -43,6 +66,11 @@ fn main() {
         impl Operation {
             /// Every operation, in the table's order.
             pub const ALL: [Self; #count] = [#(Self::#variants),*];
+
+            /// Whether it works on the document of a page, which only a browser has.
+            pub const fn is_page_form(self) -> bool {
+                matches!(self, #(Self::#page_forms)|*)
+            }
 
             /// The operation that the table calls `name`.
             pub fn from_name(name: &str) -> Option<Self> {

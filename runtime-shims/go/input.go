@@ -113,3 +113,6 @@ func howlRandHex(count int64, at howlSite) howlString {
 	}
 	return howlString{text: hex.EncodeToString(random)}
 }
+
+// howlExportGlobal has nothing to do: only a page has callers outside the program.
+func howlExportGlobal(howlString, *howlFunction) {}

@@ -27,9 +27,10 @@ export const howlLongestTimer = 2147483647;
  * @type {{
  *   standAside: ((until: number | Promise<unknown>, at: number) => Promise<void>) | null,
  *   afterMain: (() => void) | null,
+ *   mainFailed: ((thrown: unknown) => void) | null,
  * }}
  */
-export const howlHooks = { standAside: null, afterMain: null };
+export const howlHooks = { standAside: null, afterMain: null, mainFailed: null };
 
 /** @param {number} maxSteps */
 export function howlSetSteps(maxSteps) {

@@ -6,7 +6,7 @@ export default [
   {
     languageOptions: {
       ecmaVersion: 2023,
-      globals: { ...globals["shared-node-browser"], process: "readonly", Buffer: "readonly" },
+      globals: { ...globals["shared-node-browser"], process: "readonly", Buffer: "readonly", document: "readonly" },
     },
     rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
   },

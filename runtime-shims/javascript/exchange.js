@@ -1,10 +1,8 @@
-// One exchange with a server. In Node: no proxy, no decompression and no second use of a connection.
+// One exchange with a server, in Node: no proxy, no decompression and no second use of a connection.
 
-import { howlCovered } from "./grants.js";
 import { howlProbe } from "./paths.js";
 import { howlRequestFailure } from "./request.js";
 import { howlFileSystem } from "./system.js";
-import { howlOrigin } from "./url.js";
 
 /** @typedef {import("./request.js").HowlRequest} HowlRequest */
 
@@ -100,26 +98,4 @@ function howlRewordedError(error, socket, at) {
   if (error.syscall === "getaddrinfo") return howlRequestFailure("host not found", at);
   const isUntrusted = socket !== null && "authorizationError" in socket && socket.authorizationError;
   return isUntrusted ? howlRequestFailure("certificate not trusted", at) : error;
-}
-
-/**
- * A browser hides where a redirect leads, so it follows one only if every host is allowed.
- * @param {HowlRequest} request
- * @param {AbortSignal} signal
- * @returns {Promise<HowlAnswer>}
- */
-export async function howlBrowserExchange({ url, method, body, headers }, signal) {
-  const answer = await fetch(howlOrigin(url) + url.target, {
-    method,
-    headers: [...headers],
-    body: body.length > 0 ? body : null,
-    redirect: howlCovered({ sort: "network", scope: "" }) ? "follow" : "error",
-    signal,
-  });
-  return {
-    status: answer.status,
-    headers: new Map(answer.headers),
-    chunks: [new Uint8Array(await answer.arrayBuffer())],
-    close() {},
-  };
 }

@@ -2,7 +2,8 @@
 
 import { howlGiveWay, howlTimeLeft, howlTooLate } from "./budget.js";
 import { HowlError } from "./errors.js";
-import { howlBrowserExchange, howlNodeExchange } from "./exchange.js";
+import { howlNodeExchange } from "./exchange.js";
+import { howlBrowserExchange } from "./exchange_browser.js";
 import { howlAdmitBytes } from "./limits.js";
 import { howlFlush } from "./output.js";
 import { howlAllowedRequest, howlFramingHeaders, howlRedirect, howlRequestFailure } from "./request.js";

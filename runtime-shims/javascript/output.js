@@ -62,7 +62,7 @@ export function howlFlush() {
  */
 export function howlWriteError(text) {
   if (howlInNode) howlWriteAll(2, text);
-  else if (text !== "") console.error(text);
+  else if (text !== "") console.error(text.replace(/\n$/, ""));
 }
 
 /**

@@ -33,7 +33,7 @@ export const howlFramingHeaders = ["connection", "expect", "keep-alive", "te", "
  */
 export function howlAllowedRequest(operation, [address, verb, content, fields], at) {
   howlAdmitEffect("network:fetch", at);
-  const url = howlParseUrl(howlText(address));
+  const url = howlLocate(howlText(address));
   howlInsist(typeof url !== "string", `invalid URL: ${url}`, at);
   howlRequireUrl(url, at);
   const method = howlText(verb).toUpperCase();
@@ -43,6 +43,16 @@ export function howlAllowedRequest(operation, [address, verb, content, fields], 
   const dict = fields ?? new HowlDict();
   if (!(dict instanceof HowlDict)) throw howlMismatch(`${operation} expected dict`, dict, at);
   return { url, method, body, headers: howlCheckedHeaders(dict, at) };
+}
+
+/**
+ * In a page, an address that starts with `/`, `./` or `../` is taken from the page's own.
+ * @param {string} address
+ */
+function howlLocate(address) {
+  const isRelative = typeof document !== "undefined" && /^\.{0,2}\//.test(address);
+  const url = howlParseUrl(isRelative ? document.baseURI : address);
+  return isRelative && typeof url !== "string" ? howlJoinUrl(url, address) : url;
 }
 
 /**

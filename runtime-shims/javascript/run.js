@@ -19,6 +19,9 @@ import { HowlExit, howlInNode } from "./system.js";
 /** @type {{ sites: HowlProgram["sites"], reportsJson: boolean }} */
 const howlReporting = { sites: [], reportsJson: false };
 
+/** A page goes on after its program has ended. */
+export let howlHasEnded = false;
+
 /**
  * Runs `main` under the runner's policy and, in Node, ends the process.
  * @param {HowlProgram} program
@@ -36,15 +39,17 @@ export function howlRun(program, main) {
   howlReporting.sites = program.sites;
   howlReporting.reportsJson = howlTakeVariable("HOWLFRAME_ERROR_FORMAT") === "json";
   const afterMain = () => (howlHooks.afterMain === null ? howlEnd(new HowlExit(0)) : howlHooks.afterMain());
+  /** @param {unknown} thrown */
+  const mainFailed = (thrown) => (howlHooks.mainFailed ?? howlEnd)(thrown);
   try {
     howlSetGrants(howlTakeVariable("HOWLFRAME_ALLOW_CAPS"));
     howlSetDeadline(howlTakeVariable("HOWLFRAME_DEADLINE_MS"));
     howlSetSteps(Number(program.maxSteps));
     const result = main();
-    if (result instanceof Promise) result.then(afterMain, howlEnd);
+    if (result instanceof Promise) result.then(afterMain, mainFailed);
     else afterMain();
   } catch (thrown) {
-    howlEnd(thrown);
+    mainFailed(thrown);
   }
 }
 
@@ -89,6 +94,7 @@ export function howlExit(code) {
  * @param {unknown} thrown
  */
 export function howlEnd(thrown) {
+  howlHasEnded = true;
   try {
     howlFlush();
   } catch (closed) {

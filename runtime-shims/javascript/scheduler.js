@@ -119,7 +119,7 @@ function howlPerform(body, at) {
 }
 
 /** @param {unknown} thrown */
-function howlFailTask(thrown) {
+export function howlFailTask(thrown) {
   const error = howlAsError(thrown);
   try {
     if (error === null || !howlTurns.containsErrors || performance.now() >= howlDeadlineTime()) throw thrown;

@@ -14,7 +14,8 @@ export class HowlExit {
   }
 }
 
-export const howlInNode = typeof globalThis.process?.versions?.node === "string";
+/** Where there is a document, the program is a page, even if Node is at hand. */
+export const howlInNode = typeof globalThis.process?.versions?.node === "string" && typeof document === "undefined";
 
 export function howlFileSystem() {
   return process.getBuiltinModule("node:fs");

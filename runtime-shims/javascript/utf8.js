@@ -7,9 +7,9 @@ import { HowlBytes, howlIsString } from "./value.js";
 
 /** @typedef {import("./value.js").HowlValue} HowlValue */
 
-const howlUtf8Decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+export const howlUtf8Decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
-const howlUtf8Encoder = new TextEncoder();
+export const howlUtf8Encoder = new TextEncoder();
 
 /**
  * Decodes UTF-8, with U+FFFD for each maximal invalid subpart.

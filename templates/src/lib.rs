@@ -26,6 +26,8 @@ pub struct AppJs<'a> {
     pub max_steps: u64,
     /// 0 if the stack that Node starts with is enough.
     pub stack_megabytes: u64,
+    /// The identifiers that the program takes for globals of its page.
+    pub taken_names: &'a [&'a str],
     pub program: &'a str,
     pub runtime: &'a str,
 }

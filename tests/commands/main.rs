@@ -5,6 +5,7 @@ mod build;
 mod check;
 mod inspect;
 mod manifests;
+mod pages;
 mod parity;
 mod processes;
 mod run;

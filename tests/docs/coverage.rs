@@ -14,8 +14,8 @@ use std::path::Path;
 fn every_operation_and_library_function_has_a_case() {
     let mut operations = BTreeSet::from(Operation::ALL.map(Operation::name));
     let mut functions: BTreeSet<_> = library::defuns().into_iter().map(|it| it.name).collect();
-    let cases =
-        ["tests/cases", "tests/conformance"].map(|folder| crate::files_under(folder, "howl"));
+    let cases = ["tests/cases", "tests/conformance", "tests/pages/cases"]
+        .map(|folder| crate::files_under(folder, "howl"));
     for metered in cases.iter().flatten().filter_map(|path| compile(path)) {
         // The specialised operations appear only after optimising, and small functions only before.
         let optimised = howlframe_hfir::optimise(&metered);

@@ -1,7 +1,7 @@
 //! The one table of what each target cannot run.
 
 use howlframe_hfir::{Place, Verified, effect_sites};
-use howlframe_operations::Operation;
+use howlframe_operations::{Operation, page_form};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
@@ -24,11 +24,13 @@ impl Target {
         }
     }
 
-    /// The effects that the target cannot perform.
-    pub fn lacks(self) -> &'static [Operation] {
+    pub const fn can_run(self, operation: Operation) -> bool {
         match self {
-            Self::Bytecode | Self::Interpreter | Self::Go | Self::JavaScript => &[],
-            Self::Wasm => &[Operation::Exec, Operation::SpawnAgent],
+            Self::JavaScript => true,
+            Self::Bytecode | Self::Interpreter | Self::Go => !operation.is_page_form(),
+            Self::Wasm => {
+                !matches!(operation, page_form!() | Operation::Exec | Operation::SpawnAgent)
+            }
         }
     }
 }
@@ -41,13 +43,10 @@ pub struct Infeasible {
 
 /// Every use, in source order, of something that the target cannot do.
 pub fn feasibility(target: Target, program: &Verified) -> Vec<Infeasible> {
-    if target.lacks().is_empty() {
-        return Vec::new();
-    }
-    let lacking =
-        effect_sites(program).into_iter().filter(|site| target.lacks().contains(&site.operation));
+    let lacking = effect_sites(program).into_iter().filter(|site| !target.can_run(site.operation));
     let message = |operation: Operation| {
-        format!("the {} target cannot run `{}`", target.name(), operation.name())
+        let reason = if operation.is_page_form() { ": pages need the js target" } else { "" };
+        format!("the {} target cannot run `{}`{reason}", target.name(), operation.name())
     };
     lacking.map(|site| Infeasible { message: message(site.operation), place: site.place }).collect()
 }

@@ -5,7 +5,7 @@
 
 use crate::{Field, Mark};
 use howlframe_hfir::Type;
-use howlframe_operations::{Kinds, Operation, with_operations};
+use howlframe_operations::{Kinds, Operation, page_form, with_operations};
 
 macro_rules! opcodes {
     ($($(#[doc = $doc:literal])* $name:ident($($field:ident),*) $([$($mark:ident),*])?)*;
@@ -22,7 +22,10 @@ macro_rules! opcodes {
             pub const ALL: &[Self] = &[$(Self::$name,)* $(Self::$operation,)*];
 
             pub const fn of(operation: Operation) -> Self {
-                match operation { $(Operation::$operation => Self::$operation,)* }
+                match operation {
+                    $(Operation::$operation => Self::$operation,)*
+                    page_form!() => panic!("a page form is not feasible in bytecode"),
+                }
             }
 
             pub const fn operation(self) -> Option<Operation> {

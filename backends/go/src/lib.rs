@@ -17,7 +17,8 @@ const _: () = {
     let mut rest = &Operation::ALL as &[Operation];
     while let [operation, tail @ ..] = rest {
         let name = ShimName::of(*operation);
-        assert!(has_operator(*operation) || GO.defines(name.as_str()), "{}", name.as_str());
+        let needs_shim = Target::Go.can_run(*operation) && !has_operator(*operation);
+        assert!(!needs_shim || GO.defines(name.as_str()), "{}", name.as_str());
         rest = tail;
     }
 };

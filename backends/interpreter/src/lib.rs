@@ -8,7 +8,7 @@ use frame::{Layout, Operands};
 use howlframe_dispatch::{Engine, Frame, Stop, operations, take_turns};
 use howlframe_hfir::{BlockId, Edge, Function, FunctionId, GlobalId, Instruction, InstructionKind};
 use howlframe_hfir::{StructId, Terminator, Verified, table};
-use howlframe_operations::{ErrorClass, MAX_CALL_DEPTH, Operation, with_operations};
+use howlframe_operations::{ErrorClass, MAX_CALL_DEPTH, Operation, page_form, with_operations};
 use howlframe_runtime::{Closure, Fault, Host, Shape, Value, depth_exceeded};
 use std::mem::take;
 use std::rc::Rc;
@@ -122,6 +122,7 @@ macro_rules! define_perform {
         fn perform(operation: Operation, host: &mut Host, operands: &mut Operands) -> Result<(), Fault> {
             match operation {
                 $(Operation::$variant => operations::$function(host, operands),)*
+                page_form!() => unreachable!("a page form is not feasible in the interpreter"),
             }
         }
     };

@@ -2,6 +2,7 @@
 
 mod declarations;
 mod expressions;
+mod globals;
 mod source_map;
 mod stack;
 mod statements;
@@ -52,11 +53,15 @@ impl Backend for JavaScript {
             sites: &sites.collect::<Vec<_>>(),
             max_steps: options.max_steps.unwrap_or(0),
             stack_megabytes: stack::megabytes_needed(&module),
+            taken_names: &globals::taken_names(program),
             program: &code,
             runtime: runtime.source.trim(),
         };
         let (app, map) =
             source_map::extract(&app.render().expect("a template of strings renders"), program);
+        // Only a name can be other than ASCII. Without the mark, a browser would read it in the
+        // encoding of the page.
+        let app = if app.is_ascii() { app } else { format!("\u{feff}{app}") };
         Ok(vec![OutputFile::new("app.js", app), OutputFile::new("app.js.map", map)])
     }
 }

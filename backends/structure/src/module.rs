@@ -102,7 +102,7 @@ pub struct Module<'a> {
     pub shims: BTreeSet<String>,
     /// The function whose code is being written.
     pub current: FunctionId,
-    /// Whether the program can start a task.
+    /// Whether the program, or its page, can start a task.
     pub has_tasks: bool,
     value_conventions: HashMap<usize, Hidden>,
     site_numbers: HashMap<PlaceId, usize>,
@@ -127,10 +127,11 @@ impl<'a> Module<'a> {
         });
         let (mut makers, mut value_conventions) =
             (HashMap::default(), HashMap::<_, Hidden>::default());
-        let mut has_tasks = false;
+        let (mut has_tasks, mut page_calls) = (false, false);
         for instruction in program.functions.values().flat_map(|function| function.instructions()) {
             if let InstructionKind::Primitive(operation) = instruction.kind {
                 has_tasks |= operation.describe().starts;
+                page_calls |= operation.offers_to_page();
             }
             if let InstructionKind::MakeClosure(id) = instruction.kind {
                 let (function, captures) = (&program.functions[id], instruction.operands.len());
@@ -143,13 +144,17 @@ impl<'a> Module<'a> {
                 shared.site |= function.is_library();
             }
         }
+        // The runtime calls a task's body, or any function for a page, and knows just one way to.
+        let from_runtime = Hidden { depth: true, site: true };
         if has_tasks {
-            // The runtime calls these, and knows just this one way to.
-            value_conventions.insert(0, Hidden { depth: true, site: true });
+            value_conventions.insert(0, from_runtime);
+        }
+        if page_calls {
+            value_conventions.values_mut().for_each(|hidden| *hidden = from_runtime);
         }
         Self {
             program,
-            has_tasks,
+            has_tasks: has_tasks || page_calls,
             calls: CallGraph::new(program),
             functions,
             globals,

@@ -17,7 +17,7 @@ pub const USAGES: [(&str, &str); 7] = [
     ("const", "(const NAME value)"),
     ("use", "(use \"path.howl\" as alias), among the root's forms"),
     ("include", "(include \"path.howl\"), among the root's forms"),
-    ("export", "(export declaration) around one defun, struct or const"),
+    ("export", "(export declaration) around one defun, struct or const, or (export \"name\" f)"),
     ("test", "(test \"title\" body…), among the root's forms"),
 ];
 

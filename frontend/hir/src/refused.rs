@@ -11,32 +11,20 @@ const FOREIGN: &str = "wasm_app terminal_app go_import import db_connect sql_que
     assert_semantic semantic_match";
 
 /// Parts of the language that no backend has, and their forms.
-const UNSUPPORTED: [(&str, &str); 2] = [
-    (
-        "servers",
-        "http_server route middleware next serialize_requests req_method req_url_path req_id \
+const UNSUPPORTED: [(&str, &str); 1] = [(
+    "servers",
+    "http_server route middleware next serialize_requests req_method req_url_path req_id \
          req_path req_query req_header req_body res res_json res_header",
-    ),
-    (
-        "pages",
-        "dom_query dom_query_all dom_text dom_value dom_checked dom_attr dom_focus set_text \
-         set_html set_value set_checked set_attr remove_attr toggle_class set_class on_event \
-         event_key event_attr event_prevent",
-    ),
-];
+)];
 
 /// Reports the form if it is one of these, and tells whether it is.
 pub fn refuse(form: Form, report: &mut Report) -> bool {
     let holds = |names: &str| names.split(' ').any(|name| name == form.name);
-    let exports_global =
-        form.name == "export" && matches!(form.operands, [global, _] if global.string().is_some());
     let hint = if holds(FOREIGN) {
         "it belongs to the Go implementation of HowlFrame; remove it, or write it as a `defun`"
             .into()
     } else if let Some((part, _)) = UNSUPPORTED.iter().find(|(_, names)| holds(names)) {
         format!("this version of howlframe does not run {part}")
-    } else if exports_global {
-        "this version of howlframe does not give a page globals".into()
     } else {
         return false;
     };

@@ -8,7 +8,7 @@ use crate::notes::{Named, Notes};
 use crate::report::Report;
 use crate::types::BUILT_IN_TYPES;
 use crate::{
-    ConstantDefinition, ConstantId, Field, FunctionId, FunctionKind, Program, Root,
+    ConstantDefinition, ConstantId, Export, Field, FunctionId, FunctionKind, Program, Root,
     StructDefinition, StructId, Test, Type,
 };
 use cranelift_entity::PrimaryMap;
@@ -164,6 +164,12 @@ impl Collector<'_> {
             match &**declaration {
                 Declaration::Item { name, definition, exported } => {
                     let item = self.define(name, definition, &mut defer);
+                    if module.file.kind == Root::WebApp
+                        && let Item::Defun(defun) = &item
+                    {
+                        let export = Export { name: name.text.clone(), function: defun.id };
+                        self.program.exports.push(export);
+                    }
                     let symbol = Symbol { item, span: name.span, exported: *exported };
                     match table.symbols.entry(name.text.clone()) {
                         Entry::Occupied(first) => self.report_twice(name, first.get().span),

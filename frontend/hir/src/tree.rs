@@ -30,6 +30,8 @@ pub struct Program {
     pub constants: PrimaryMap<ConstantId, ConstantDefinition>,
     /// The root file's `test` blocks.
     pub tests: Vec<Test>,
+    /// The globals that a `web_app` gives its page. Of two with one name, the later counts.
+    pub exports: Vec<Export>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,6 +97,12 @@ pub struct ConstantDefinition {
 #[derive(Debug)]
 pub struct Test {
     pub title: String,
+    pub function: FunctionId,
+}
+
+#[derive(Debug)]
+pub struct Export {
+    pub name: Arc<str>,
     pub function: FunctionId,
 }
 

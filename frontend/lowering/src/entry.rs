@@ -30,7 +30,10 @@ impl<'a, 'p> Builder<'a, 'p> {
         builder.is_main = true;
         builder.initialise_globals();
         match entry {
-            Entry::Main => _ = builder.expression(&main.body),
+            Entry::Main => {
+                builder.export_globals();
+                builder.expression(&main.body);
+            }
             Entry::Tests => builder.run_chosen_test(),
         }
         let result = builder.nil();
@@ -50,6 +53,16 @@ impl<'a, 'p> Builder<'a, 'p> {
                 let global = self.lowering.global(Global::Constant(id));
                 self.emit(InstructionKind::WriteGlobal(global), &[value], Type::NIL);
             }
+        }
+    }
+
+    /// On every target, so that one HFIR serves them all.
+    fn export_globals(&mut self) {
+        for export in &self.lowering.program.exports {
+            let name = self.text(&export.name);
+            let function = self.lowering.function(Source::Written(export.function));
+            let value = self.emit(InstructionKind::MakeClosure(function), &[], Type::FUNCTION);
+            self.operation(Operation::ExportGlobal, &[name, value]);
         }
     }
 

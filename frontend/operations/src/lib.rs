@@ -85,6 +85,11 @@ impl Operation {
         !self.describe().errors.is_empty()
     }
 
+    /// Whether it gives its last operand, a function, to the page, which may call it between turns.
+    pub const fn offers_to_page(self) -> bool {
+        matches!(self, Self::OnEvent | Self::ExportGlobal)
+    }
+
     /// The declaration that governs the argument at `index`.
     pub fn operand(self, index: usize) -> &'static Operand {
         let operands = self.describe().operands;

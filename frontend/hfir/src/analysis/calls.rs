@@ -1,6 +1,7 @@
-//! Who can call whom. A call of a function value can reach every function value of its arity.
+//! Who can call whom. A call of a function value can reach every function value of its arity,
+//! but for those that only a page is given.
 
-use crate::{FunctionId, InstructionKind, Program};
+use crate::{Function, FunctionId, InstructionKind, Program, ValueId};
 use cranelift_entity::{EntityRef, PrimaryMap};
 use foldhash::HashMap;
 
@@ -22,11 +23,17 @@ impl CallGraph {
         };
         let mut edges = Vec::new();
         for (id, function) in program.functions.iter() {
+            let other_uses = uses_beside_offers(function);
             for instruction in function.instructions() {
                 let count = instruction.operands.len();
                 edges.push(match instruction.kind {
                     InstructionKind::Call(callee) => (id.index(), callee.index()),
                     InstructionKind::CallClosure => (id.index(), values_of(count - 1)),
+                    InstructionKind::MakeClosure(_)
+                        if other_uses.get(&instruction.result) == Some(&0) =>
+                    {
+                        continue;
+                    }
                     InstructionKind::MakeClosure(callee) => (
                         values_of(program.functions[callee].parameters().len() - count),
                         callee.index(),
@@ -99,4 +106,23 @@ impl CallGraph {
         }
         reaches.into_iter().take(self.functions).collect()
     }
+}
+
+/// For each value that the function offers to a page, how many other uses it has.
+fn uses_beside_offers(function: &Function) -> HashMap<ValueId, isize> {
+    let mut counts = HashMap::default();
+    for instruction in function.instructions() {
+        if let InstructionKind::Primitive(operation) = instruction.kind
+            && operation.offers_to_page()
+            && let Some(&offered) = instruction.operands.last()
+        {
+            *counts.entry(offered).or_default() -= 1;
+        }
+    }
+    if !counts.is_empty() {
+        for value in function.blocks.values().flat_map(|block| block.uses()) {
+            counts.entry(value).and_modify(|count| *count += 1);
+        }
+    }
+    counts
 }

@@ -1,4 +1,5 @@
-//! Where a program performs the effects that need a grant, and what is known of their operands.
+//! Where a program performs the effects that need a grant or a page, and what is known of their
+//! operands.
 
 use crate::{
     Constant, Function, FunctionId, Instruction, InstructionKind, Place, Site, ValueId, Verified,
@@ -24,7 +25,9 @@ pub fn effect_sites(program: &Verified) -> Vec<EffectSite> {
                 InstructionKind::Call(callee) => {
                     callers.entry(callee).or_default().push((id, instruction))
                 }
-                InstructionKind::Primitive(operation) if needs_grants(operation) => {
+                InstructionKind::Primitive(operation)
+                    if needs_grants(operation) || operation.is_page_form() =>
+                {
                     let arguments =
                         instruction.operands.iter().map(|&value| Argument::of(function, value));
                     pending.push(Effect {

@@ -32,6 +32,7 @@ impl Resolver<'_> {
         self.special_form(form)
             .or_else(|| self.own_call(form, name_span, Callee::Item))
             .or_else(|| self.library_call(form))
+            .or_else(|| self.export_global(form))
             .or_else(|| self.variable_call(form, name_span))
             .unwrap_or_else(|| self.unknown_function(form, name_span))
     }

@@ -4,6 +4,7 @@ mod bindings;
 mod calls;
 mod constants;
 mod control;
+mod exports;
 mod forms;
 mod functions;
 mod inline;
@@ -85,9 +86,17 @@ impl<'a> Resolver<'a> {
         let root = &graph.root;
         let mut functions = PrimaryMap::new();
         let main = functions.push(At(root.span).function("main", FunctionKind::Main, false));
-        let (variables, structs, constants, tests) = Default::default();
-        let mut program =
-            Program { root: root.kind, main, functions, variables, structs, constants, tests };
+        let (variables, structs, constants, tests, exports) = Default::default();
+        let mut program = Program {
+            root: root.kind,
+            main,
+            functions,
+            variables,
+            structs,
+            constants,
+            tests,
+            exports,
+        };
         let mut notes = Notes::default();
         let (symbols, mut bodies) =
             Collector { program: &mut program, notes: &mut notes, sources, report }.collect(graph);

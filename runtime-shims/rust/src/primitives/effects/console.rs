@@ -48,6 +48,9 @@ pub fn sleep(host: &mut Host, milliseconds: i64) -> Result<(), Fault> {
     }
 }
 
+/// Only a page has callers outside the program.
+pub fn export_global(_: &mut Host, _: &Value, _: &Value) {}
+
 pub fn rand_hex(_: &mut Host, count: i64) -> Result<Value, Fault> {
     if !(1..=64).contains(&count) {
         let message = format!("rand_hex expected a count from 1 to 64, got {count}");
