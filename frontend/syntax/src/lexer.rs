@@ -66,7 +66,7 @@ impl Iterator for Lexer<'_> {
 
 impl<'a> Lexer<'a> {
     pub fn new(file: FileId, text: &'a str) -> Self {
-        let offset = if text.starts_with("#!") { text.find('\n').unwrap_or(text.len()) } else { 0 };
+        let offset = shebang(text).len();
         Self { file, text, offset, indentation: 0, long_string: None, errors: Vec::new() }
     }
 
@@ -202,6 +202,11 @@ impl<'a> Lexer<'a> {
         self.error(start..self.offset, message, what_to_write(character));
         TokenKind::Stray
     }
+}
+
+/// The first line, without its end, if it starts with `#!`.
+pub fn shebang(text: &str) -> &str {
+    text.split('\n').next().filter(|line| line.starts_with("#!")).unwrap_or("")
 }
 
 /// What is wrong with a token, as the end of a sentence about it, and a hint.

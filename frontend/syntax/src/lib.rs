@@ -1,8 +1,9 @@
-//! Howl source text, its reader and its diagnostics.
+//! Howl source text, its reader, its formatter and its diagnostics.
 
 mod ast;
 mod decode;
 mod diagnostic;
+mod format;
 mod lexer;
 mod reader;
 mod render;
@@ -11,5 +12,6 @@ mod source;
 pub use ast::{Form, Literal, Node, NodeKind};
 pub use decode::{MAX_FILE_BYTES, decode};
 pub use diagnostic::{Diagnostic, Severity};
+pub use format::format;
 pub use reader::{MAX_PARENTHESIS_DEPTH, read};
 pub use source::{FileId, Position, SourceMap, Span};
