@@ -37,6 +37,16 @@ fn every_host_stops_at_the_step_where_the_source_does() {
 }
 
 #[test]
+fn a_long_form_costs_no_more_steps_than_in_source() {
+    let items = "(+ ONE 1) ".repeat(2100);
+    let source = format!(
+        "(cli_app (const ONE (- 2 1)) (const TWOS (list {items})) \
+         (for turn (range 1) (print (list_len TWOS))))"
+    );
+    run("run --max-instructions 1", &lowered(&[("a.howl", &source)])).prints("2100\n");
+}
+
+#[test]
 fn the_same_source_gives_the_same_bytes_with_every_kind_of_call() {
     let project = Project::with(&TOUR);
     project.run("build tour.howl --target hfir").prints("");

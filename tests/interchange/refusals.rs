@@ -141,8 +141,8 @@ fn a_global_is_written_once_before_anything_can_read_it() {
     let write = json!({"op": "write_global", "target": "g", "operands": {"value": {"int": "1"}}});
     let read = json!({"op": "read_global", "target": "g"});
     for (main, other, why) in [
-        (json!([read, write]), json!([]), "read before it is written"),
-        (json!([call("other"), write]), json!([read]), "before any call"),
+        (json!([read, write]), json!([]), "too late"),
+        (json!([call("other"), write]), json!([read]), "too late"),
         (json!([write, write]), json!([]), "out of turn"),
         (json!([write]), json!([write]), "only `main`"),
     ] {

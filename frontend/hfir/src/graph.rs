@@ -167,6 +167,12 @@ impl Function {
         first.is_some_and(|first| first.kind == InstructionKind::CheckDepth)
     }
 
+    /// Whether a call of it starts with a step. This holds only before `meter` adds `check_depth`.
+    pub fn opens_with_step(&self) -> bool {
+        let first = self.blocks[Self::ENTRY].instructions.first();
+        first.is_some_and(|first| first.kind == InstructionKind::Primitive(Operation::Step))
+    }
+
     pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
         self.blocks.values().flat_map(|block| &block.instructions)
     }

@@ -62,6 +62,9 @@ objects! {
         /// A library function has no place, and neither have its instructions.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub at: Option<Place>,
+        /// It is a part of a long form, not a function of the program, so a call costs no step.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub part: bool,
         /// The captures of a closure come last.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub parameters: Vec<Parameter>,

@@ -76,14 +76,13 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn function(mut self, id: hfir::FunctionId) -> Result<document::Function> {
         let function = self.function;
+        let is_own = !function.is_library() && id != self.program.main;
+        let is_charged = is_own && function.opens_with_step();
         let mut blocks = Vec::new();
         for (block_id, block) in function.blocks.iter() {
             let is_entry = block_id == Function::ENTRY;
-            let mut instructions = block.instructions.iter().peekable();
-            if is_entry && !function.is_library() && id != self.program.main {
-                instructions
-                    .next_if(|first| first.kind == InstructionKind::Primitive(Operation::Step));
-            }
+            let mut instructions =
+                block.instructions.iter().skip(usize::from(is_entry && is_charged));
             instructions.try_for_each(|instruction| self.instruction(instruction))?;
             blocks.push(document::Block {
                 id: block_id.to_string(),
@@ -96,6 +95,7 @@ impl Writer<'_> {
             id: id.to_string(),
             name: function.name.to_string(),
             at: self.place(function.site),
+            part: is_own && !is_charged,
             parameters: self.parameters(function.parameters()),
             entry: Function::ENTRY.to_string(),
             blocks,

@@ -16,18 +16,19 @@ pub(super) fn add_missing_steps(program: &mut Program) {
     let free_calls = free_calls(program);
     for (id, function) in program.functions.iter_mut() {
         free_loops(function).into_iter().for_each(|header| open_with(function, header, STEP));
-        if function.is_library() && free_calls[id] == 0 && !opens_with_step(function) {
+        if id != program.main && free_calls[id] == 0 && !function.opens_with_step() {
             open_with(function, Function::ENTRY, STEP);
         }
     }
 }
 
-/// For a library function that costs no step, how many such calls one call of it can come to.
+/// For a function that costs no step, how many such calls one call of it can come to.
 /// For every other function, 0.
 fn free_calls(program: &Program) -> PrimaryMap<FunctionId, u32> {
     let mut counts = table(program.functions.len(), 0);
-    let is_free = |function: &Function| function.is_library() && !opens_with_step(function);
-    for id in CallGraph::new(program).bottom_up().filter(|&id| is_free(&program.functions[id])) {
+    for id in
+        CallGraph::new(program).bottom_up().filter(|&id| !program.functions[id].opens_with_step())
+    {
         let calls =
             program.functions[id].instructions().map(|instruction| match instruction.kind {
                 InstructionKind::Call(callee) => counts[callee],
@@ -55,8 +56,4 @@ fn free_loops(function: &Function) -> Vec<BlockId> {
         .keys()
         .filter(|&id| predecessors[id].iter().any(|&from| closes(id, from)))
         .collect()
-}
-
-fn opens_with_step(function: &Function) -> bool {
-    function.blocks[Function::ENTRY].instructions.first().is_some_and(|first| first.kind == STEP)
 }

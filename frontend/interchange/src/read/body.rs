@@ -23,7 +23,7 @@ pub fn read<'a>(
         let parameters = declarations.parameters(&mut function, &block.parameters)?;
         function.blocks.push(Block { parameters, ..Block::default() });
     }
-    if !function.is_library() && id != program.main {
+    if !function.is_library() && !written.part && id != program.main {
         let (kind, site) = (InstructionKind::Primitive(Operation::Step), function.site);
         let result = function.new_value(Type::NIL);
         let step = Instruction { result, kind, operands: Operands::new(), site };

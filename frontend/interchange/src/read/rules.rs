@@ -3,8 +3,8 @@
 use crate::{Cause, Refusal, Result, require};
 use cranelift_entity::{EntityRef, PrimaryMap};
 use foldhash::HashMap;
-use howlframe_hfir::analysis::{Dominators, Loops, Regions, predecessors};
-use howlframe_hfir::{BlockId, Function, InstructionKind, Program, Terminator, table};
+use howlframe_hfir::analysis::{CallGraph, Dominators, Loops, Regions, predecessors};
+use howlframe_hfir::{BlockId, Function, FunctionId, InstructionKind, Program, Terminator, table};
 use howlframe_operations::{Access, Operation};
 
 /// Of a function, a call or a struct. A JavaScript function takes fewer than 65,535 arguments.
@@ -77,48 +77,42 @@ fn check_size(function: &Function) -> Result {
     Ok(())
 }
 
-/// `main` writes the globals once each and in order, before any other code can run. That makes a
+/// `main` writes the globals once each and in order, before anything can read them. That makes a
 /// read pure, and gives it the type of what was written.
 fn check_globals(program: &Program, main: &Function) -> Result {
+    let all = program.globals.len();
+    // How many globals must have been written before an instruction, or a function, may run.
+    let needs = |of_functions: &PrimaryMap<FunctionId, usize>, kind: InstructionKind| match kind {
+        InstructionKind::ReadGlobal(global) => global.index() + 1,
+        InstructionKind::Call(callee) => of_functions[callee],
+        InstructionKind::Primitive(Operation::Step) => 0,
+        _ if kind.access() == Access::Host => all,
+        _ => 0,
+    };
+    let mut of_functions = table(program.functions.len(), all);
+    for id in CallGraph::new(program).bottom_up() {
+        let each = program.functions[id].instructions().map(|it| needs(&of_functions, it.kind));
+        of_functions[id] = each.max().unwrap_or(0);
+    }
+
     let mut on_entry: PrimaryMap<BlockId, Option<usize>> = table(main.blocks.len(), None);
     let name = |index| &program.globals[EntityRef::new(index)].name;
     for (id, block) in main.blocks.iter() {
         let mut written = on_entry[id].unwrap_or(0);
-        let check_all = |written: usize| {
-            let is_ready = written == program.globals.len();
-            require!(
-                is_ready,
-                "the global `{}` must be written before any call or guard",
-                name(written)
-            );
+        let check_ready = |written: usize, needed: usize| {
+            require!(written >= needed, "the global `{}` is written too late", name(written));
             Ok(())
         };
         for instruction in &block.instructions {
-            match instruction.kind {
-                InstructionKind::WriteGlobal(global) => {
-                    let index = global.index();
-                    require!(
-                        index == written,
-                        "the global `{}` is written out of turn",
-                        name(index)
-                    );
-                    written += 1;
-                }
-                InstructionKind::ReadGlobal(global) => {
-                    let index = global.index();
-                    require!(
-                        index < written,
-                        "the global `{}` is read before it is written",
-                        name(index)
-                    );
-                }
-                InstructionKind::Primitive(Operation::Step) => {}
-                kind if kind.access() == Access::Host => check_all(written)?,
-                _ => {}
+            check_ready(written, needs(&of_functions, instruction.kind))?;
+            if let InstructionKind::WriteGlobal(global) = instruction.kind {
+                let index = global.index();
+                require!(index == written, "the global `{}` is written out of turn", name(index));
+                written += 1;
             }
         }
         if let Terminator::Guard(_) = block.terminator {
-            check_all(written)?;
+            check_ready(written, all)?;
         }
         for edge in block.terminator.edges() {
             let other = *on_entry[edge.target].get_or_insert(written);
