@@ -217,6 +217,13 @@ func howlRangeNext(current, stride, end int64) int64 {
 	return next
 }
 
+func howlNumberOf(isInt bool, whole int64, real float64) howlValue {
+	if isInt {
+		return whole
+	}
+	return real
+}
+
 func howlIntToFloat(value int64) float64 {
 	return float64(value)
 }

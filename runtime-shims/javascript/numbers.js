@@ -190,3 +190,12 @@ export function howlSqrt(value, at) {
     throw new HowlError("VALUE_ERROR", "sqrt expected a number that is not negative", at);
   return Math.sqrt(value);
 }
+
+/**
+ * @param {boolean} isInt
+ * @param {HowlInt} whole
+ * @param {number} real
+ */
+export function howlNumberOf(isInt, whole, real) {
+  return isInt ? whole : new HowlFloat(real);
+}

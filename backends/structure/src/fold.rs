@@ -152,6 +152,10 @@ impl Folder<'_> {
 
     fn instruction(&mut self, instruction: &Instruction) {
         let Instruction { result, kind, site, .. } = *instruction;
+        let home = self.variables.of(result);
+        if kind == InstructionKind::Cast && home.is_some() && home == self.variables.of(instruction.operands[0]) {
+            return;
+        }
         let (mut operands, inner) = self.operands(&instruction.operands);
         let is_load = matches!(kind, InstructionKind::ReadCell(_) | InstructionKind::ReadField(..));
         let shape = Shape {
@@ -169,7 +173,7 @@ impl Folder<'_> {
             })),
         };
         self.site = site;
-        let variable = self.variables.of(result).filter(|_| self.uses[result] > 0);
+        let variable = home.filter(|_| self.uses[result] > 0);
         let is_temporary = variable.is_some_and(|id| {
             self.variables.all[id].members == 1 && self.locals[id].name.is_empty()
         });

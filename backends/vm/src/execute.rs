@@ -41,20 +41,23 @@ impl Machine<'_> {
         callee: &Function,
         offsets: [u32; 2],
     ) -> Result<Registers, Fault> {
-        let (scalar_base, value_base) = self.bases(registers);
-        let (scalar_base, value_base) =
-            (scalar_base + offsets[0] as usize, value_base + offsets[1] as usize);
-        let (scalars, values) =
-            (scalar_base + callee.scalars as usize, value_base + callee.values as usize);
+        let mut window = Registers {
+            scalars: registers.scalars.wrapping_add(offsets[0] as usize),
+            values: registers.values.wrapping_add(offsets[1] as usize),
+            ..registers
+        };
         let stack = &mut self.stack;
-        if scalars > stack.scalars.len()
-            || values > stack.values.len()
+        if window.scalars.wrapping_add(callee.scalars as usize) > stack.scalars.as_mut_ptr().wrapping_add(stack.scalars.len())
+            || window.values.wrapping_add(callee.values as usize) > stack.values.as_mut_ptr().wrapping_add(stack.values.len())
             || stack.calls.len() == stack.calls.capacity()
         {
-            stack.grow(scalars, values)?;
+            std::hint::cold_path();
+            let (scalar_base, value_base) = self.bases(window);
+            self.stack.grow(scalar_base + callee.scalars as usize, value_base + callee.values as usize)?;
+            window = self.window(scalar_base, value_base);
         }
-        stack.calls.push(position);
-        Ok(self.window(scalar_base, value_base))
+        self.stack.calls.push(position);
+        Ok(window)
     }
 
     /// Runs from `self.position` until the task ends, waits or fails.
@@ -123,6 +126,17 @@ impl Machine<'_> {
                     let Value::Record(record) = registers.look(*b) else { break forged() };
                     let bits = record.values().get(*c as usize).map(|field| unbox(field, $holds));
                     registers.set_scalar(*a, bits.unwrap_or(0));
+                }};
+            }
+            // Goes to the callee, and past an opening step that is sure to succeed.
+            macro_rules! start {
+                ($callee:expr) => {{
+                    next = at($callee.code.start);
+                    let opens = matches!(unsafe { (*next).opcode }, Opcode::Spend | Opcode::Enter);
+                    if opens && steps > 0 && self.stack.calls.len() <= MAX_CALL_DEPTH as usize {
+                        std::hint::black_box(());
+                        (steps, next) = (steps - 1, next.wrapping_add(1));
+                    }
                 }};
             }
             // Goes back to the caller, and gives the register that waits for the result.
@@ -197,7 +211,7 @@ impl Machine<'_> {
                 Opcode::Call => {
                     let callee = unsafe { program.functions.get_unchecked(*b as usize) };
                     registers = attempt!(self.push(registers, position(next), callee, [*c, *d]));
-                    next = at(callee.code.start);
+                    start!(callee);
                 }
                 Opcode::CallClosure => {
                     let &[function, arity] = list(*b, 2) else { break forged() };
@@ -207,7 +221,7 @@ impl Machine<'_> {
                     };
                     let callee = &program.functions[closure.function as usize];
                     registers = attempt!(self.push(registers, position(next), callee, [*c, *d]));
-                    next = at(callee.code.start);
+                    start!(callee);
                     // The verifier has shown that the parameters fit the frame.
                     let (mut scalar, mut value) = (0, closure.arity);
                     for (&holds, capture) in callee.parameters[value as usize..].iter().zip(closure.captures.iter()) {

@@ -11,6 +11,7 @@ mod interval;
 mod merge;
 pub(crate) mod meter;
 mod narrow;
+mod numbers;
 mod ranges;
 mod refine;
 mod repeats;
@@ -38,6 +39,7 @@ pub fn optimise(program: &Verified) -> Verified {
     merge::merge_twins(&mut program);
     program.functions.values_mut().for_each(simplify::simplify);
     inline::inline_library(&mut program);
+    program.functions.values_mut().for_each(numbers::split_numbers);
     program.functions.values_mut().for_each(characters::compare_code_points);
     program.functions.values_mut().for_each(repeats::reuse_results);
     ranges::bound_ints(&mut program);

@@ -131,15 +131,18 @@ impl Rewriter<'_> {
             }
             _ => return,
         };
-        if !(first & usable).is_single() || !(second & usable).is_single() {
+        // Beside a float, arithmetic widens any number.
+        let widens = [first, second].contains(&Kinds::FLOAT) && widens_ints(operation);
+        let fits = |kinds: Kinds| (kinds & usable).is_single() || widens && kinds.contains(usable);
+        if !fits(first) || !fits(second) {
             return;
         }
         for (operand, message) in operands.iter_mut().zip(messages) {
             let check = match self.kinds(*operand) {
                 kinds if kinds.is_single() => continue,
                 kinds if kinds & usable == Kinds::INT => Operation::ExpectInt,
-                kinds if kinds & usable == Kinds::FLOAT => Operation::ExpectFloat,
-                _ => Operation::ExpectString,
+                kinds if kinds & usable == Kinds::STRING => Operation::ExpectString,
+                _ => Operation::ExpectFloat,
             };
             let what = self.target.new_constant(Constant::String(message.into()));
             *operand = self.operation(check, &[*operand, what]);
@@ -163,7 +166,7 @@ impl Rewriter<'_> {
         };
         // Comparisons go by exact value, so only an int that a float can hold may become one.
         let is_exact = matches!(self.target.constant(operands[position]), Some(Constant::Int(int)) if int.unsigned_abs() <= 1 << 53);
-        if matches!(operation, Add | Subtract | Multiply | Remainder)
+        if widens_ints(operation)
             || is_exact && matches!(operation, Equal | Less | LessEqual | Greater | GreaterEqual)
         {
             operands[position] = self.widen(operands[position]);
@@ -231,4 +234,9 @@ impl Rewriter<'_> {
             _ => return None,
         })
     }
+}
+
+/// Whether, given an int and a float, the operation works on two floats and gives one.
+fn widens_ints(operation: Operation) -> bool {
+    matches!(operation, Operation::Add | Operation::Subtract | Operation::Multiply | Operation::Remainder)
 }

@@ -204,6 +204,11 @@ pub fn range_next(current: i64, stride: i64, end: i64) -> i64 {
 }
 
 #[inline]
+pub fn number_of(is_int: bool, whole: i64, real: f64) -> Value {
+    if is_int { Value::Int(whole) } else { Value::Float(real) }
+}
+
+#[inline]
 pub fn int_to_float(value: i64) -> f64 {
     value as f64
 }
