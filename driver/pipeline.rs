@@ -162,7 +162,7 @@ impl Checked {
             collections: at_run_time || limits.no_collections,
         };
         let metered = howlframe_hfir::meter(self.lower(entry, target)?, metering);
-        Ok(if target == Target::Interpreter { metered } else { howlframe_hfir::optimise(&metered) })
+        Ok(if target == Target::Interpreter { metered } else { howlframe_hfir::optimise(metered) })
     }
 
     /// The files of `target`'s backend, the main one first.

@@ -18,13 +18,19 @@ fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
 #[test]
 fn five_thousand_nested_lets() {
     let lets = lines(5000, |index| format!("(let (v{} (+ v{index} 1))", index + 1));
-    agrees(&format!("(let (v0 (list_len (cli_args))) {lets}(print v5000){}", ")".repeat(5001)), "5000");
+    agrees(
+        &format!("(let (v0 (list_len (cli_args))) {lets}(print v5000){}", ")".repeat(5001)),
+        "5000",
+    );
 }
 
 #[test]
 fn a_cond_of_five_thousand_arms() {
     let arms = lines(5000, |index| format!("((= x {index}) {})", index * 2));
-    agrees(&format!("(defun pick (x) (cond {arms})) (print (pick 4999) (pick (hide 7)))"), "9998 14");
+    agrees(
+        &format!("(defun pick (x) (cond {arms})) (print (pick 4999) (pick (hide 7)))"),
+        "9998 14",
+    );
 }
 
 #[test]
@@ -43,7 +49,10 @@ fn a_hundred_thousand_constants() {
         _ => r#"(dict ("k" (list nil true)))"#.into(),
     });
     let shown = "(print (list_len items) (list_slice items -4) (type_of (.get items 2)))";
-    agrees(&format!("(let (items (list {items}))) {shown}"), "100000 [99996 é\"99997 2 map[k:[nil true]]] float");
+    agrees(
+        &format!("(let (items (list {items}))) {shown}"),
+        "100000 [99996 é\"99997 2 map[k:[nil true]]] float",
+    );
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn no_object_is_live_when_a_program_has_ended() {
         for path in sources() {
             let source = fs::read(&path).unwrap();
             let Some(lowered) = lower(&source, path.parent().unwrap()) else { continue };
-            for form in [howlframe_hfir::optimise(&lowered), lowered] {
+            for form in [howlframe_hfir::optimise(lowered.clone()), lowered] {
                 let program = compile(&form).unwrap_or_else(|why| panic!("{path:?}: {why:?}"));
                 for steps in BUDGETS {
                     let end = run(&program, confined(steps));
@@ -57,7 +57,7 @@ fn an_error_lets_go_of_all_that_it_leaves_behind() {
                     (catch error (print (list_len (big))))
                     (exit 3)))"
             ));
-            for form in [howlframe_hfir::optimise(&lowered), lowered] {
+            for form in [howlframe_hfir::optimise(lowered.clone()), lowered] {
                 assert_eq!(run(&compile(&form).unwrap(), confined(1000)), "ok", "{failure}");
             }
         }

@@ -29,7 +29,7 @@ fn a_mutated_artifact_is_refused_or_runs_within_its_limits_and_grants() {
 
 fn run_mutants() {
     let count = env::var("HOWLFRAME_MUTATIONS").map_or(DEFAULT_MUTATIONS, |it| it.parse().unwrap());
-    let forms = SUBJECTS.map(lower_text).map(|it| [howlframe_hfir::optimise(&it), it]);
+    let forms = SUBJECTS.map(lower_text).map(|it| [howlframe_hfir::optimise(it.clone()), it]);
     let originals: Vec<_> = forms.as_flattened().iter().map(|it| compile(it).unwrap()).collect();
     for original in &originals {
         assert_eq!(run(original, confined(2000)), "ok");

@@ -18,7 +18,7 @@ fn every_operation_and_library_function_has_a_case() {
         .map(|folder| crate::files_under(folder, "howl"));
     for metered in cases.iter().flatten().filter_map(|path| compile(path)) {
         // The specialised operations appear only after optimising, and small functions only before.
-        let optimised = howlframe_hfir::optimise(&metered);
+        let optimised = howlframe_hfir::optimise(metered.clone());
         for function in metered.functions.values().chain(optimised.functions.values()) {
             if function.is_library() {
                 functions.remove(&*function.name);

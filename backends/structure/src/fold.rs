@@ -153,7 +153,10 @@ impl Folder<'_> {
     fn instruction(&mut self, instruction: &Instruction) {
         let Instruction { result, kind, site, .. } = *instruction;
         let home = self.variables.of(result);
-        if kind == InstructionKind::Cast && home.is_some() && home == self.variables.of(instruction.operands[0]) {
+        if kind == InstructionKind::Cast
+            && home.is_some()
+            && home == self.variables.of(instruction.operands[0])
+        {
             return;
         }
         let (mut operands, inner) = self.operands(&instruction.operands);

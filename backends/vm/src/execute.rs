@@ -47,13 +47,16 @@ impl Machine<'_> {
             ..registers
         };
         let stack = &mut self.stack;
-        if window.scalars.wrapping_add(callee.scalars as usize) > stack.scalars.as_mut_ptr().wrapping_add(stack.scalars.len())
-            || window.values.wrapping_add(callee.values as usize) > stack.values.as_mut_ptr().wrapping_add(stack.values.len())
+        if window.scalars.wrapping_add(callee.scalars as usize)
+            > stack.scalars.as_mut_ptr().wrapping_add(stack.scalars.len())
+            || window.values.wrapping_add(callee.values as usize)
+                > stack.values.as_mut_ptr().wrapping_add(stack.values.len())
             || stack.calls.len() == stack.calls.capacity()
         {
             std::hint::cold_path();
             let (scalar_base, value_base) = self.bases(window);
-            self.stack.grow(scalar_base + callee.scalars as usize, value_base + callee.values as usize)?;
+            self.stack
+                .grow(scalar_base + callee.scalars as usize, value_base + callee.values as usize)?;
             window = self.window(scalar_base, value_base);
         }
         self.stack.calls.push(position);

@@ -31,8 +31,8 @@ pub fn complete(mut program: Program) -> Program {
 }
 
 /// Infers types over the whole program, and specialises, inlines and simplifies by them.
-pub fn optimise(program: &Verified) -> Verified {
-    let mut source = Program::clone(program);
+pub fn optimise(program: Verified) -> Verified {
+    let mut source = program.into_program();
     source.functions.values_mut().for_each(narrow::narrow);
     let mut program = specialise::specialise(&source, &infer::infer(&source));
     drop(source);

@@ -18,18 +18,31 @@ pub(super) fn split_numbers(function: &mut Function) {
     if parts.is_empty() {
         return;
     }
-    let mut splitter = Splitter { function, parts, out: Vec::new(), site: None, floats: HashMap::default() };
-    let originals: Vec<_> = splitter.function.blocks.values().map(|block| block.parameters.clone()).collect();
+    let mut splitter =
+        Splitter { function, parts, out: Vec::new(), site: None, floats: HashMap::default() };
+    let originals: Vec<_> =
+        splitter.function.blocks.values().map(|block| block.parameters.clone()).collect();
     for id in splitter.function.blocks.keys() {
         let mut block = std::mem::take(&mut splitter.function.blocks[id]);
         splitter.site = splitter.function.site;
-        std::mem::take(&mut block.instructions).into_iter().for_each(|each| splitter.instruction(each));
-        block.terminator.operand_mut().into_iter().for_each(|value| *value = splitter.whole(*value));
+        std::mem::take(&mut block.instructions)
+            .into_iter()
+            .for_each(|each| splitter.instruction(each));
+        block
+            .terminator
+            .operand_mut()
+            .into_iter()
+            .for_each(|value| *value = splitter.whole(*value));
         for edge in block.terminator.edges_mut() {
             let pairs = originals[edge.target.as_u32() as usize].iter().zip(&edge.arguments);
-            edge.arguments = pairs.flat_map(|(&parameter, &argument)| splitter.pass(parameter, argument)).collect();
+            edge.arguments = pairs
+                .flat_map(|(&parameter, &argument)| splitter.pass(parameter, argument))
+                .collect();
         }
-        let parameters = block.parameters.iter().map(|value| splitter.parts.get(value).map_or(vec![*value], |new| new.to_vec()));
+        let parameters = block
+            .parameters
+            .iter()
+            .map(|value| splitter.parts.get(value).map_or(vec![*value], |new| new.to_vec()));
         block.parameters = parameters.flatten().collect();
         block.instructions = std::mem::take(&mut splitter.out);
         splitter.function.blocks[id] = block;
@@ -40,10 +53,18 @@ pub(super) fn split_numbers(function: &mut Function) {
 /// the function uses one as a float.
 fn splittable(function: &Function) -> Vec<ValueId> {
     let parameters = function.blocks.values().skip(1).flat_map(|block| &block.parameters).copied();
-    let mut candidates: HashSet<_> = parameters.clone().filter(|&value| function.ty(value) == NUMBER).collect();
+    let mut candidates: HashSet<_> =
+        parameters.clone().filter(|&value| function.ty(value) == NUMBER).collect();
     let (mut feeds, mut spoilt) = (HashMap::<_, Vec<_>>::default(), Vec::new());
-    for edge in function.blocks.values().flat_map(|block| block.terminator.edges()).filter(|_| !candidates.is_empty()) {
-        for (&argument, &parameter) in edge.arguments.iter().zip(&function.blocks[edge.target].parameters) {
+    for edge in function
+        .blocks
+        .values()
+        .flat_map(|block| block.terminator.edges())
+        .filter(|_| !candidates.is_empty())
+    {
+        for (&argument, &parameter) in
+            edge.arguments.iter().zip(&function.blocks[edge.target].parameters)
+        {
             if candidates.contains(&argument) {
                 feeds.entry(argument).or_default().push(parameter);
             } else if !function.ty(argument).is_scalar() {
@@ -55,12 +76,16 @@ fn splittable(function: &Function) -> Vec<ValueId> {
         candidates.remove(&value);
         spoilt.extend(feeds.remove(&value).into_iter().flatten());
     }
-    let pays = function.instructions().any(|each| widens(each) && candidates.contains(&each.operands[0]));
+    let pays =
+        function.instructions().any(|each| widens(each) && candidates.contains(&each.operands[0]));
     parameters.filter(|value| pays && candidates.contains(value)).collect()
 }
 
 fn widens(instruction: &Instruction) -> bool {
-    matches!(instruction.kind, InstructionKind::Primitive(Operation::ExpectFloat | Operation::ToFloat))
+    matches!(
+        instruction.kind,
+        InstructionKind::Primitive(Operation::ExpectFloat | Operation::ToFloat)
+    )
 }
 
 struct Splitter<'a> {
@@ -76,9 +101,12 @@ impl Splitter<'_> {
     fn instruction(&mut self, mut instruction: Instruction) {
         self.site = instruction.site;
         match instruction.operands.first().and_then(|first| self.parts.get(first)) {
-            Some(parts) if widens(&instruction) => _ = self.floats.insert(instruction.result, parts[2]),
+            Some(parts) if widens(&instruction) => {
+                _ = self.floats.insert(instruction.result, parts[2])
+            }
             _ => {
-                instruction.operands = instruction.operands.iter().map(|&value| self.whole(value)).collect();
+                instruction.operands =
+                    instruction.operands.iter().map(|&value| self.whole(value)).collect();
                 self.out.push(instruction);
             }
         }
@@ -102,7 +130,9 @@ impl Splitter<'_> {
         let is_int = self.function.ty(argument) == Type::INT;
         let [int, float] = match self.function.constant(argument) {
             _ if !is_int => [self.function.new_constant(Constant::Int(0)), argument],
-            Some(&Constant::Int(int)) => [argument, self.function.new_constant(Constant::Float(int as f64))],
+            Some(&Constant::Int(int)) => {
+                [argument, self.function.new_constant(Constant::Float(int as f64))]
+            }
             _ => [argument, self.emit(Operation::IntToFloat, &[argument])],
         };
         [self.function.new_constant(Constant::Bool(is_int)), int, float][..].into()

@@ -238,5 +238,8 @@ impl Rewriter<'_> {
 
 /// Whether, given an int and a float, the operation works on two floats and gives one.
 fn widens_ints(operation: Operation) -> bool {
-    matches!(operation, Operation::Add | Operation::Subtract | Operation::Multiply | Operation::Remainder)
+    matches!(
+        operation,
+        Operation::Add | Operation::Subtract | Operation::Multiply | Operation::Remainder
+    )
 }
