@@ -16,8 +16,16 @@ const COMPILE: &[&str] = &["build", "--target=bytecode"];
 const BARE_FILE: &[&str] = &["build", "--target=abi-v1"];
 
 /// The flags whose value may be the next argument.
-const WITH_VALUE: &[&str] =
-    &["o", "allow-caps", "max-instructions", "max-memory-bytes", "deadline", "error-format"];
+const WITH_VALUE: &[&str] = &[
+    "o",
+    "allow-caps",
+    "max-instructions",
+    "max-memory-bytes",
+    "deadline",
+    "error-format",
+    "listen-host",
+    "port",
+];
 
 /// Rewrites an ABI v1 command line, and gives any other back unchanged.
 pub fn translate(arguments: Vec<OsString>) -> Vec<OsString> {

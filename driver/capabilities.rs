@@ -67,6 +67,7 @@ fn narrowest(operation: Operation, family: Family, arguments: &[Option<String>])
         }
         Operation::Exec => subject.and_then(|program| command(program, &arguments[1..])),
         Operation::Fetch | Operation::HttpRequest => subject.and_then(request),
+        Operation::HttpServerStart => Some("network:listen".to_owned()),
         Operation::Spawn | Operation::SpawnAgent => Some("process:spawn".to_owned()),
         _ => None,
     };

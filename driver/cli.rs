@@ -94,7 +94,7 @@ pub struct Build {
     /// The processor that a native executable is for, as Go names it: amd64, arm64...
     #[arg(long)]
     pub arch: Option<String>,
-    /// Compile a limit of this many steps into Go or JavaScript.
+    /// Compile a limit of this many steps into Go or JavaScript [default: none, but for a server].
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     pub max_instructions: Option<u64>,
     /// Compile a ban on lists, arrays and dicts into Go or JavaScript.

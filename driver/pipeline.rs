@@ -66,6 +66,7 @@ pub fn check(source: &Source, warnings: Warnings, target: Option<Target>) -> Out
         let root = match root {
             interchange::Root::CliApp => Root::CliApp,
             interchange::Root::WebApp => Root::WebApp,
+            interchange::Root::HttpServer => Root::HttpServer,
         };
         return Ok(Checked { root, form: Form::Graph(graph), name, sources, warnings: Vec::new() });
     }
@@ -139,6 +140,7 @@ impl Checked {
         let root = match self.root {
             Root::CliApp | Root::Module => interchange::Root::CliApp,
             Root::WebApp => interchange::Root::WebApp,
+            Root::HttpServer => interchange::Root::HttpServer,
         };
         let contents = interchange::write(&self.graph(Entry::Main)?, root)
             .map_err(|refusal| refused(&name, &refusal, None))?;

@@ -6,6 +6,7 @@ use crate::hosts::Host;
 use clap::Args;
 use howlframe_operations::Family;
 use howlframe_runtime::{Grants, Settings};
+use std::net::{IpAddr, Ipv4Addr};
 use std::time::Duration;
 
 /// Node's timers hold 2^31 milliseconds, a little more than this.
@@ -26,6 +27,12 @@ pub struct Policy {
     /// Deny making a list, an array or a dict.
     #[arg(long)]
     pub no_collections: bool,
+    /// The IP address that a server listens on [default: 127.0.0.1].
+    #[arg(long, value_name = "ADDRESS", value_parser = parse_listen_host)]
+    pub listen_host: Option<IpAddr>,
+    /// The port that a server listens on, in place of its own. 0 picks a free one.
+    #[arg(long, value_name = "PORT", allow_negative_numbers = true)]
+    pub port: Option<u16>,
 }
 
 impl Default for Policy {
@@ -35,6 +42,8 @@ impl Default for Policy {
             max_instructions: Settings::default().max_steps,
             max_memory_bytes: None,
             no_collections: false,
+            listen_host: None,
+            port: None,
         }
     }
 }
@@ -63,6 +72,8 @@ impl Policy {
             max_steps: self.max_instructions,
             max_memory_bytes: self.max_memory_bytes.unwrap_or(defaults.max_memory_bytes),
             no_collections: self.no_collections,
+            listen_host: self.listen_host.unwrap_or(defaults.listen_host),
+            port: self.port,
             ..defaults
         })
     }
@@ -79,6 +90,8 @@ impl Policy {
         let mut options = self.build_options();
         options.push(format!("--allow-caps={}", self.grant_list()));
         options.extend(self.max_memory_bytes.map(|bytes| format!("--max-memory-bytes={bytes}")));
+        options.extend(self.listen_host.map(|host| format!("--listen-host={host}")));
+        options.extend(self.port.map(|port| format!("--port={port}")));
         options
     }
 
@@ -89,14 +102,25 @@ impl Policy {
         format: ErrorFormat,
         deadline: Option<Duration>,
     ) -> duct::Expression {
-        const DEADLINE: &str = "HOWLFRAME_DEADLINE_MS";
-        let command = command
-            .env("HOWLFRAME_ALLOW_CAPS", self.grant_list())
-            .env("HOWLFRAME_ERROR_FORMAT", format.name());
-        match deadline {
-            Some(limit) => command.env(DEADLINE, limit.as_millis().to_string()),
-            None => command.env_remove(DEADLINE),
-        }
+        let variables = [
+            ("HOWLFRAME_ALLOW_CAPS", Some(self.grant_list())),
+            ("HOWLFRAME_ERROR_FORMAT", Some(format.name().to_owned())),
+            ("HOWLFRAME_DEADLINE_MS", deadline.map(|limit| limit.as_millis().to_string())),
+            ("HOWLFRAME_LISTEN_HOST", self.listen_host.map(|host| host.to_string())),
+            ("HOWLFRAME_PORT", self.port.map(|port| port.to_string())),
+        ];
+        variables.into_iter().fold(command, |command, (name, value)| match value {
+            Some(value) => command.env(name, value),
+            None => command.env_remove(name),
+        })
+    }
+}
+
+/// Hosts would resolve any other name differently.
+fn parse_listen_host(text: &str) -> Result<IpAddr, String> {
+    match text {
+        "localhost" => Ok(Ipv4Addr::LOCALHOST.into()),
+        _ => text.parse().map_err(|_| "expected an IP address, such as 0.0.0.0 or ::1".to_owned()),
     }
 }
 

@@ -7,7 +7,7 @@ use signal_hook::consts::{SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
 use std::ffi::OsString;
-use std::io::{self, PipeReader, Read};
+use std::io::{self, BufRead, BufReader, PipeReader, Read};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{ExitCode, ExitStatus};
 use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
@@ -113,6 +113,11 @@ impl Child {
         Ok(ended.map(|output| exit_code(output.status)))
     }
 
+    /// Asks it to end. One that has ended already need not be asked.
+    pub fn terminate(&self) {
+        let _ = kill_process(self.id, Signal::TERM);
+    }
+
     pub fn wait(&self) -> Outcome<u8> {
         Ok(exit_code(self.handle.wait().map_err(cannot_wait)?.status))
     }
@@ -167,6 +172,15 @@ impl Captured {
 /// Runs a command in a process group of its own, none of which outlives the call. Its stdin is
 /// empty unless the command says otherwise.
 pub fn capture(command: &Expression, limit: Duration) -> Outcome<Captured> {
+    attend(command, limit, |_, _| {})
+}
+
+/// [`capture`], but first `visit` is given the child, and each line of its stdout as it comes.
+pub fn attend(
+    command: &Expression,
+    limit: Duration,
+    visit: impl FnOnce(&Child, mpsc::Receiver<Vec<u8>>),
+) -> Outcome<Captured> {
     let (stdout, stdout_writer) = io::pipe().map_err(cannot_start)?;
     let (stderr, stderr_writer) = io::pipe().map_err(cannot_start)?;
     let command = command
@@ -178,8 +192,10 @@ pub fn capture(command: &Expression, limit: Duration) -> Outcome<Captured> {
         .stdout_file(stdout_writer)
         .stderr_file(stderr_writer);
     let child = Child::start(command)?;
-    let streams = [stdout, stderr].map(collect);
-    let code = child.wait_for(limit)?;
+    let (started, (listener, lines)) = (Instant::now(), mpsc::channel());
+    let streams = [collect(stdout, Some(listener)), collect(stderr, None)];
+    visit(&child, lines);
+    let code = child.wait_for(limit.saturating_sub(started.elapsed()))?;
     drop(child);
     children().check_interruption()?;
 
@@ -199,11 +215,18 @@ pub fn capture(command: &Expression, limit: Duration) -> Outcome<Captured> {
 }
 
 /// Reads to the end or just past the bound. Closing the pipe there stops the writer.
-fn collect(pipe: PipeReader) -> mpsc::Receiver<Vec<u8>> {
+fn collect(pipe: PipeReader, listener: Option<mpsc::Sender<Vec<u8>>>) -> mpsc::Receiver<Vec<u8>> {
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || {
-        let mut bytes = Vec::new();
-        if pipe.take(MAX_CAPTURE_BYTES as u64 + 1).read_to_end(&mut bytes).is_ok() {
+        let (mut bytes, mut start) = (Vec::new(), 0);
+        let mut pipe = BufReader::new(pipe.take(MAX_CAPTURE_BYTES as u64 + 1));
+        while let Some(listener) = &listener
+            && let Ok(1..) = pipe.read_until(b'\n', &mut bytes)
+            && listener.send(bytes[start..].to_vec()).is_ok()
+        {
+            start = bytes.len();
+        }
+        if pipe.read_to_end(&mut bytes).is_ok() {
             let _ = sender.send(bytes);
         }
     });

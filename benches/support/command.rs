@@ -50,14 +50,18 @@ impl Command {
         Self { folder: folder.into(), ..self }
     }
 
-    /// Runs it, whatever its exit code.
-    pub fn output(&self) -> Result<Output> {
+    pub fn expression(&self) -> duct::Expression {
         let mut command = duct::cmd(&self.words[0], &self.words[1..]).dir(&self.folder);
         // The innermost setting wins in duct, and the last one should here.
         for (name, value) in self.variables.iter().rev() {
             command = command.env(name, value);
         }
-        let command = command.stdin_null().stdout_capture().stderr_capture().unchecked();
+        command.stdin_null()
+    }
+
+    /// Runs it, whatever its exit code.
+    pub fn output(&self) -> Result<Output> {
+        let command = self.expression().stdout_capture().stderr_capture().unchecked();
         command.run().with_context(|| format!("cannot start `{}`", self.line()))
     }
 

@@ -9,6 +9,7 @@ use crate::source::Source;
 use crate::toolchain::{self, Platform};
 use howlframe_backend::{OutputFile, Target};
 use howlframe_hir::Root;
+use howlframe_runtime::Settings;
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -25,17 +26,18 @@ pub fn build(options: &Build) -> Outcome {
     let mut checked =
         pipeline::check(&source, Warnings::Hidden, is_bytecode.then_some(Target::Bytecode))?;
     let root = &mut checked.root;
-    match options.root.filter(|_| *root != Root::Module) {
+    match options.root.filter(|_| matches!(root, Root::CliApp | Root::WebApp)) {
         Some(cli::Root::CliApp) => *root = Root::CliApp,
         Some(cli::Root::WebApp) => *root = Root::WebApp,
         None => {}
     }
-    let is_page = *root == Root::WebApp;
+    let (is_page, is_server) = (*root == Root::WebApp, *root == Root::HttpServer);
     let product = options.target.unwrap_or(if is_page { Product::Js } else { Product::Bytecode });
     check_options(options, product)?;
 
-    let limits =
-        Limits { max_steps: options.max_instructions, no_collections: options.no_collections };
+    // An endless handler has to cost one request, and not the server.
+    let max_steps = options.max_instructions.or(is_server.then(|| Settings::default().max_steps));
+    let limits = Limits { max_steps, no_collections: options.no_collections };
     let emit = |target| {
         let compiled = checked.compile(entry(options.tests), target, limits)?;
         checked.emit(&compiled, target, limits)

@@ -1,5 +1,6 @@
 //! What a case gives a program, and what it expects of it.
 
+use super::client::Question;
 use super::server::{Request, Site};
 use crate::cli::Root;
 use crate::hosts::Host;
@@ -24,6 +25,8 @@ pub struct Case {
     pub environment: BTreeMap<String, String>,
     pub files: Files,
     pub site: Option<Site>,
+    /// The requests to send to a program that serves.
+    pub questions: Vec<Question>,
     pub expected: Expected,
 }
 
@@ -90,6 +93,7 @@ impl Case {
             .chain([&mut self.stdin])
             .chain(self.environment.values_mut())
             .chain(files)
+            .chain(self.questions.iter_mut().flat_map(Question::texts))
             .chain(&mut expected.stdout)
             .chain(&mut expected.stderr)
             .chain(&mut expected.forbidden)

@@ -1,6 +1,7 @@
 //! What is wrong with a case's runs: where hosts disagree, and where they miss an expectation.
 
-use super::case::{Expected, Requests};
+use super::case::{Case, Expected, Requests};
+use super::client;
 use super::difference::first_difference;
 use super::observe::{Entry, Observation};
 use super::server::Request;
@@ -30,7 +31,8 @@ impl Problem {
     }
 }
 
-pub fn problems(expected: &Expected, runs: &[Observation]) -> Vec<Problem> {
+pub fn problems(case: &Case, runs: &[Observation]) -> Vec<Problem> {
+    let expected = &case.expected;
     if let Some(first) = runs.first()
         && expected.class.is_none()
         && runs.iter().all(|run| !run.compiled)
@@ -44,6 +46,7 @@ pub fn problems(expected: &Expected, runs: &[Observation]) -> Vec<Problem> {
         let messages = if let Ending::Exited(code) = run.ending {
             let mut messages = disagreements(reference.get_or_insert(run), run);
             messages.extend(unmet(expected, run, code));
+            messages.extend(client::unmet(&case.questions, &run.answers));
             messages
         } else {
             vec![run.ending.to_string()]
@@ -73,6 +76,9 @@ fn disagreements(reference: &Observation, run: &Observation) -> Vec<String> {
         differ("stderr", &reference.stderr, &run.stderr),
         file,
         differ("the list of requests", requests[0].as_bytes(), requests[1].as_bytes()),
+        reference.answers.iter().zip(&run.answers).find_map(|(left, right)| {
+            first_difference(&left.title, (name, &left.transcript()), ("got", &right.transcript()))
+        }),
     ]
     .into_iter()
     .flatten()

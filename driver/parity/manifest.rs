@@ -1,6 +1,7 @@
 //! The cases that a JSON manifest states.
 
 use super::case::{Case, Expected, Files, Requests};
+use super::client::Question;
 use super::discover::{CaseId, Found};
 use super::server::Site;
 use super::shapes::{self, InnerPath, Many};
@@ -53,6 +54,8 @@ struct Entry {
     files: Files,
     #[serde(deserialize_with = "shapes::site")]
     serve: Option<Site>,
+    #[serde(deserialize_with = "shapes::questions")]
+    requests: Vec<Question>,
     expect: Option<String>,
     exit: Option<u8>,
     #[serde(deserialize_with = "shapes::text")]
@@ -151,6 +154,7 @@ impl Entry {
             environment: shared.env.clone().into_iter().chain(self.env).collect(),
             files: shared.files.clone().into_iter().chain(self.files).collect(),
             site,
+            questions: self.requests,
             expected,
         })
     }

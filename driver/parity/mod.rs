@@ -2,6 +2,7 @@
 //! with what the case expects.
 
 mod case;
+mod client;
 mod comments;
 mod difference;
 mod discover;
@@ -113,7 +114,7 @@ fn compare(case: Case, options: &Parity, verdict: &mut Verdict) -> Outcome {
         }
     }
     let (case, observations) = observe::on_hosts(case, &verdict.hosts, options.time_limit)?;
-    verdict.problems = judge::problems(&case.expected, &observations);
+    verdict.problems = judge::problems(&case, &observations);
     Ok(())
 }
 

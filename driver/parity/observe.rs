@@ -1,6 +1,7 @@
 //! Running a case on its hosts, and noting all that each of them did.
 
 use super::case::{Case, Files};
+use super::client::{self, Answer};
 use super::server::{Request, Server};
 use crate::cli::ErrorFormat;
 use crate::failure::{CALLED_FROM, Failure, Outcome};
@@ -29,6 +30,8 @@ pub struct Observation {
     pub stderr: Vec<u8>,
     pub files: BTreeMap<PathBuf, Entry>,
     pub requests: Vec<Request>,
+    /// One for each of the case's questions, if the program came to serve.
+    pub answers: Vec<Answer>,
 }
 
 /// Something that is in the folder afterwards.
@@ -52,6 +55,10 @@ pub fn on_hosts(
         case.texts().for_each(|text| server.fill_in(text));
     }
     case.check_grants().map_err(Failure::Usage)?;
+    if client::is_server(&case.program) {
+        case.policy.port = Some(0);
+        case.expected.stdout.iter_mut().for_each(|text| *text = client::without_port(text));
+    }
     let scratch = hosts::scratch_folder()?;
     let on_host = |&host| observe(&case, host, scratch.path(), server.as_ref(), time_limit);
     let observations = hosts.iter().map(on_host).collect::<Outcome<_>>()?;
@@ -77,10 +84,15 @@ fn observe(
     lay_out(&folder, &case.files).map_err(|error| Failure::io("make the case's files", error))?;
     let prepared = host.prepare(&job, scratch)?;
     let compiled = prepared.is_ok();
+    let mut answers = Vec::new();
     let Captured { ending, stdout, stderr } = match prepared {
         Ok(command) => {
             let command = command.full_env(environment(case)).dir(&folder);
-            process::capture(&command.stdin_bytes(case.stdin.as_str()), time_limit)?
+            let command = command.stdin_bytes(case.stdin.as_str());
+            match case.policy.port {
+                Some(_) => client::visit(&command, &case.questions, time_limit, &mut answers)?,
+                None => process::capture(&command, time_limit)?,
+            }
         }
         Err(refusal) => refusal,
     };
@@ -93,6 +105,7 @@ fn observe(
         ending,
         stdout,
         stderr: lines.concat(),
+        answers,
         files: files.map_err(|error| Failure::io(format!("read what {host} left"), error))?,
         requests: server.map_or(Ok(Vec::new()), Server::take_requests).map_err(server_failure)?,
     })

@@ -1,7 +1,8 @@
 //! The several JSON shapes in which a manifest may write a field, each read into one form.
 
 use super::case::{self, Files, Requests};
-use super::server::{Request, Route, Site};
+use super::client::Question;
+use super::server::{Route, Site};
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
@@ -178,20 +179,32 @@ fn request_line(text: &str) -> Result<Map<String, Value>, String> {
 
 /// A count, or a list of `[METHOD ]/path` and `{method, path, body, headers}`.
 pub fn requests<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Requests>, D::Error> {
-    let request = |item| -> Result<Request, String> {
-        typed(match item {
-            Value::String(line) => Value::Object(request_line(&line)?),
-            item => item,
-        })
-    };
     shaped(field, |value| {
         Ok(Some(match value {
             Value::Number(_) => Requests::Count(typed(value)?),
-            value => {
-                let items = typed::<Many<Value>>(value)?.into_iter();
-                Requests::Exactly(items.map(request).collect::<Result<_, _>>()?)
-            }
+            value => Requests::Exactly(request_list(value)?),
         }))
+    })
+}
+
+/// A list of `[METHOD ]/path` and objects, each a request and what its answer must be.
+pub fn questions<'de, D: Deserializer<'de>>(field: D) -> Result<Vec<Question>, D::Error> {
+    shaped(field, request_list)
+}
+
+fn request_list<T: DeserializeOwned>(value: Value) -> Result<Vec<T>, String> {
+    let request = |item| match item {
+        Value::String(line) => typed(Value::Object(request_line(&line)?)),
+        item => typed(item),
+    };
+    typed::<Many<Value>>(value)?.into_iter().map(request).collect()
+}
+
+/// A string, or any other JSON as its compact text.
+pub fn body<'de, D: Deserializer<'de>>(field: D) -> Result<Option<String>, D::Error> {
+    shaped(field, |value| match value {
+        Value::String(text) => Ok(Some(text)),
+        json => Ok(Some(json.to_string())),
     })
 }
 

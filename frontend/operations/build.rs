@@ -4,13 +4,14 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use std::{env, fs, path::Path};
 
-const TABLES: [&str; 9] = [
+const TABLES: [&str; 10] = [
     "checks",
     "numbers",
     "strings",
     "collections",
     "effects",
     "optimised",
+    "servers",
     "stores",
     "tasks",
     PAGES,

@@ -57,18 +57,28 @@ func howlRequireURL(url howlURL, at howlSite) {
 func howlCheckedHeaders(dict *howlDict, at howlSite) map[string]string {
 	headers := map[string]string{}
 	for _, key := range howlSortedKeys(dict) {
-		name := howlLowerASCII(key)
-		howlInsist(howlIsToken(name), "invalid header name", at)
-		value := string(howlAppendTextForm(nil, dict.entries[key], at))
-		isPlain := !strings.ContainsFunc(value, func(code rune) bool { return howlIsControl(code) && code != '\t' })
-		howlInsist(isPlain, "a header holds a line break or a control character", at)
-		howlInsist(len(name)+len(value) <= howlMaxFieldBytes, "a header is too long", at)
+		name, text, isOwn := howlCheckedHeader(key, dict.entries[key], at)
 		howlInsist(name != "host", "the host header comes from the URL", at)
-		if name != "content-length" && !slices.Contains(howlFramingHeaders, name) {
-			headers[name] = strings.Trim(value, " \t")
+		if isOwn {
+			headers[name] = text
 		}
 	}
 	return headers
+}
+
+// howlCheckedHeader gives the lower-case name and the value's text, and whether a program may set it.
+func howlCheckedHeader(key string, value howlValue, at howlSite) (name, text string, isOwn bool) {
+	name = howlLowerASCII(key)
+	howlInsist(howlIsToken(name), "invalid header name", at)
+	text = howlHeaderText(name, string(howlAppendTextForm(nil, value, at)), at)
+	return name, text, name != "content-length" && !slices.Contains(howlFramingHeaders, name)
+}
+
+func howlHeaderText(name, text string, at howlSite) string {
+	isPlain := !strings.ContainsFunc(text, func(code rune) bool { return howlIsControl(code) && code != '\t' })
+	howlInsist(isPlain, "a header holds a line break or a control character", at)
+	howlInsist(len(name)+len(text) <= howlMaxFieldBytes, "a header is too long", at)
+	return strings.Trim(text, " \t")
 }
 
 func howlIsToken(text string) bool {

@@ -27,6 +27,9 @@ var howlRunning howlProgram
 
 var howlReportsJSON bool
 
+// howlListening is where the runner wants a server to listen.
+var howlListening struct{ host, port string }
+
 // howlAfterMain is set by a program that has tasks. It lets them run, and does not return.
 var howlAfterMain = func() {}
 
@@ -40,6 +43,8 @@ func howlRun(program howlProgram, main func()) {
 	howlReportsJSON = howlTakeVariable("HOWLFRAME_ERROR_FORMAT") == "json"
 	howlGrants = howlParseGrants(howlTakeVariable("HOWLFRAME_ALLOW_CAPS"))
 	howlSetDeadline(howlTakeVariable("HOWLFRAME_DEADLINE_MS"))
+	howlListening.host = howlTakeVariable("HOWLFRAME_LISTEN_HOST")
+	howlListening.port = howlTakeVariable("HOWLFRAME_PORT")
 	debug.SetMaxStack(math.MaxInt32)
 	// A write to a closed stdout then fails, where it would have killed the process.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)

@@ -15,7 +15,7 @@ type howlTask struct {
 	grants []howlGrant
 	// steps is shared with the tasks that this one spawns.
 	steps *int64
-	// local is what the task works on, such as a request. The tasks that it spawns inherit it.
+	// local is what the task works on, such as a request.
 	local any
 	// keepsTurn makes its waits hold up every other task.
 	keepsTurn bool
@@ -97,10 +97,9 @@ func howlIndependentTask(grants []howlGrant) *howlTask {
 	return &howlTask{grants: grants, steps: &steps}
 }
 
-// howlHoldOpen keeps the program going, with or without tasks, until release is called.
-func howlHoldOpen() (release func()) {
+// howlHoldOpen keeps the program going, with or without tasks.
+func howlHoldOpen() {
 	howlReschedule(func() { howlTurns.unfinished++ })
-	return func() { howlReschedule(func() { howlTurns.unfinished-- }) }
 }
 
 // howlQueueTask gives a task a goroutine when its first turn comes.

@@ -64,6 +64,10 @@ func howlFailure(what string, err error, at howlSite) howlError {
 		reason = "arguments too long"
 	case errors.Is(err, syscall.ENOEXEC):
 		reason = "not a program"
+	case errors.Is(err, syscall.EADDRINUSE):
+		reason = "it is in use"
+	case errors.Is(err, syscall.EADDRNOTAVAIL), errors.Is(err, syscall.EAFNOSUPPORT):
+		reason = "this machine has no such address"
 	}
 	return howlError{"IO_ERROR", what + ": " + reason, at}
 }

@@ -9,7 +9,7 @@ func howlFrameSpawn(body *howlFunction, grants howlValue, at howlSite) {
 	howlExpectFunction(body, 0, at)
 	allowed := howlPayload[[]howlGrant](grants, "spawn expected grants", at)
 	howlUseScheduler()
-	howlQueueTask(&howlTask{grants: allowed, steps: howlCurrentTask.steps, local: howlCurrentTask.local}, body, at)
+	howlQueueTask(&howlTask{grants: allowed, steps: howlCurrentTask.steps}, body, at)
 }
 
 func howlFrameSpawnAgent(at howlSite) {

@@ -61,7 +61,7 @@ function howlLocate(address) {
  * @param {number} at
  * @returns {asserts holds}
  */
-function howlInsist(holds, message, at) {
+export function howlInsist(holds, message, at) {
   if (!holds) throw new HowlError("VALUE_ERROR", message, at);
 }
 
@@ -82,15 +82,36 @@ function howlCheckedHeaders(dict, at) {
   /** @type {Map<string, string>} */
   const headers = new Map();
   for (const key of howlSortedKeys(dict)) {
-    howlInsist(howlIsToken(key), "invalid header name", at);
-    const name = key.toLowerCase();
-    const value = howlTextForm(dict.entries.get(key) ?? null, at);
-    howlInsist(!/[^\t -~\x80-\uffff]/.test(value), "a header holds a line break or a control character", at);
-    howlInsist(name.length + howlCountBytes(value) <= howlMaxFieldBytes, "a header is too long", at);
-    howlInsist(name !== "host", "the host header comes from the URL", at);
-    if (name !== "content-length" && !howlFramingHeaders.includes(name)) headers.set(name, howlTrimBlanks(value));
+    const header = howlCheckedHeader(key, dict.entries.get(key) ?? null, at);
+    howlInsist(header?.[0] !== "host", "the host header comes from the URL", at);
+    if (header !== null) headers.set(...header);
   }
   return headers;
+}
+
+/**
+ * The lower-case name and the value's text, or null for a header that is the runtime's to set.
+ * @param {string} key
+ * @param {HowlValue} value
+ * @param {number} at
+ * @returns {[name: string, text: string] | null}
+ */
+export function howlCheckedHeader(key, value, at) {
+  howlInsist(howlIsToken(key), "invalid header name", at);
+  const name = key.toLowerCase();
+  const text = howlHeaderText(name, howlTextForm(value, at), at);
+  return name === "content-length" || howlFramingHeaders.includes(name) ? null : [name, text];
+}
+
+/**
+ * @param {string} name
+ * @param {string} text
+ * @param {number} at
+ */
+export function howlHeaderText(name, text, at) {
+  howlInsist(!/[^\t -~\x80-\uffff]/.test(text), "a header holds a line break or a control character", at);
+  howlInsist(name.length + howlCountBytes(text) <= howlMaxFieldBytes, "a header is too long", at);
+  return howlTrimBlanks(text);
 }
 
 /** @param {string} text */

@@ -19,6 +19,9 @@ import { HowlExit, howlInNode } from "./system.js";
 /** @type {{ sites: HowlProgram["sites"], reportsJson: boolean }} */
 const howlReporting = { sites: [], reportsJson: false };
 
+/** Where the runner wants a server to listen. */
+export const howlListening = { host: "", port: "" };
+
 /** A page goes on after its program has ended. */
 export let howlHasEnded = false;
 
@@ -38,6 +41,8 @@ export function howlRun(program, main) {
   }
   howlReporting.sites = program.sites;
   howlReporting.reportsJson = howlTakeVariable("HOWLFRAME_ERROR_FORMAT") === "json";
+  howlListening.host = howlTakeVariable("HOWLFRAME_LISTEN_HOST");
+  howlListening.port = howlTakeVariable("HOWLFRAME_PORT");
   const afterMain = () => (howlHooks.afterMain === null ? howlEnd(new HowlExit(0)) : howlHooks.afterMain());
   /** @param {unknown} thrown */
   const mainFailed = (thrown) => (howlHooks.mainFailed ?? howlEnd)(thrown);
@@ -66,6 +71,11 @@ function howlStartWorker(program) {
     // The worker writes to the descriptors itself. Piping its streams would make them non-blocking.
     stdout: true,
     stderr: true,
+  });
+  // Only this thread gets signals. The worker names those that it wants passed on.
+  worker.on("message", (signal) => {
+    process.on(signal, () => worker.postMessage(signal));
+    worker.postMessage("watching");
   });
   worker.on("exit", (code) => process.exit(code));
 }

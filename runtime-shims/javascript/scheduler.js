@@ -17,7 +17,7 @@ const howlBusyMilliseconds = 10;
 
 export class HowlTask {
   /**
-   * What the task works on, such as a request. The tasks that it spawns inherit it.
+   * What the task works on, such as a request.
    * @type {unknown}
    */
   local = null;

@@ -83,6 +83,9 @@ const howlReasons = {
   EROFS: "read-only file system",
   E2BIG: "arguments too long",
   ENOEXEC: "not a program",
+  EADDRINUSE: "it is in use",
+  EADDRNOTAVAIL: "this machine has no such address",
+  EAFNOSUPPORT: "this machine has no such address",
   BROWSER: "not possible in a browser",
 };
 

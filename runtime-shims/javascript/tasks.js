@@ -21,7 +21,6 @@ export function howlFrameSpawn(body, grants, at) {
   howlRequire({ sort: "process:spawn", scope: "" }, at);
   howlExpectFunction(body, 0, at);
   const task = new HowlTask(howlOpenGrants(grants, "spawn", at), howlTurns.current.steps);
-  task.local = howlTurns.current.local;
   howlUseScheduler();
   howlRunTask(task, body, at);
 }

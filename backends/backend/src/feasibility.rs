@@ -28,9 +28,10 @@ impl Target {
         match self {
             Self::JavaScript => true,
             Self::Bytecode | Self::Interpreter | Self::Go => !operation.is_page_form(),
-            Self::Wasm => {
-                !matches!(operation, page_form!() | Operation::Exec | Operation::SpawnAgent)
-            }
+            Self::Wasm => !matches!(
+                operation,
+                page_form!() | Operation::Exec | Operation::SpawnAgent | Operation::HttpServerStart
+            ),
         }
     }
 }

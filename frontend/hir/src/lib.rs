@@ -18,6 +18,7 @@ mod operators;
 mod refused;
 mod report;
 mod resolve;
+mod route;
 mod symbols;
 mod tree;
 mod types;

@@ -28,6 +28,8 @@ pub struct Module {
     pub file: Rc<File>,
     /// Without `use` and `include`, and with what is included in their place.
     pub declarations: Vec<Rc<Declaration>>,
+    /// The `route` and `middleware` forms of its `module` files.
+    pub routes: Vec<Node>,
     /// A module is `None` if it could not be loaded.
     pub aliases: Vec<(Name, Option<ModuleId>)>,
     /// An included file could not be loaded, so there is no telling which names exist.
@@ -84,8 +86,9 @@ impl Builder<'_> {
         if let Some(&module) = self.used.get(&file.path) {
             return module;
         }
-        let (declarations, aliases) = Default::default();
-        let mut module = Module { file: file.clone(), declarations, aliases, incomplete: false };
+        let (declarations, routes, aliases) = Default::default();
+        let mut module =
+            Module { file: file.clone(), declarations, routes, aliases, incomplete: false };
         self.splice(file, &mut module, &mut HashSet::default());
         let module = self.modules.push(module);
         self.used.insert(file.path.clone(), module);
@@ -109,6 +112,9 @@ impl Builder<'_> {
                 },
                 _ => module.declarations.push(declaration.clone()),
             }
+        }
+        if file.kind == Root::Module {
+            module.routes.extend(file.forms.iter().filter(|form| is_routing(form)).cloned());
         }
         self.chain.pop();
     }
@@ -158,10 +164,11 @@ impl Builder<'_> {
     }
 
     fn root_kind(&mut self, root: &Node) -> Option<Root> {
-        const ROOTS: [(&str, Root); 4] = [
+        const ROOTS: [(&str, Root); 5] = [
             ("cli_app", Root::CliApp),
             ("do", Root::CliApp),
             ("web_app", Root::WebApp),
+            ("http_server", Root::HttpServer),
             ("module", Root::Module),
         ];
         let name = root.form().map_or("", |form| form.name);
@@ -169,7 +176,8 @@ impl Builder<'_> {
         if kind.is_none() && !root.form().is_some_and(|form| refuse(form, self.report)) {
             let suggestion = self.report.suggestion(name, ROOTS.iter().map(|&(known, _)| known));
             let message = format!("this is not a root form{suggestion}");
-            let hint = "put the file's forms in `(cli_app …)`, `(web_app …)` or `(module …)`";
+            let hint = "put the file's forms in `(cli_app …)`, `(web_app …)`, \
+                        `(http_server port …)` or `(module …)`";
             self.report.error(ErrorClass::ParseError, root.span, message, hint);
         }
         kind
@@ -177,6 +185,7 @@ impl Builder<'_> {
 
     fn require_declaration(&mut self, node: &Node) {
         let excused = self.declaration_spans.contains(&node.span)
+            || is_routing(node)
             || node.form().is_some_and(|form| {
                 form.name == "intent"
                     || refuse(form, self.report)
@@ -188,6 +197,10 @@ impl Builder<'_> {
             self.report.error(ErrorClass::ParseError, node.span, message, hint);
         }
     }
+}
+
+fn is_routing(node: &Node) -> bool {
+    node.form().is_some_and(|form| matches!(form.name, "route" | "middleware"))
 }
 
 pub fn read_root(sources: &SourceMap, file: FileId, report: &mut Report) -> Option<Node> {

@@ -38,6 +38,7 @@ pub struct Program {
 pub enum Root {
     CliApp,
     WebApp,
+    HttpServer,
     Module,
 }
 

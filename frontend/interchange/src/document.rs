@@ -37,6 +37,7 @@ objects! {
     pub enum Root {
         CliApp,
         WebApp,
+        HttpServer,
     }
 
     pub struct Struct {

@@ -34,6 +34,8 @@ pub const SOURCES: &[(&str, &str)] = sources![
     "methods",
     "numbers",
     "regex",
+    "requests",
+    "routing",
     "store_files",
     "store_locks",
     "stores",

@@ -4,7 +4,7 @@
 use crate::builder::{Builder, Changing, Join};
 use crate::{Lowering, Source, lower_struct, lower_type};
 use howlframe_hfir::{Function, InstructionKind, Operands, Terminator, Type, ValueId};
-use howlframe_hir::{Field, StructId};
+use howlframe_hir::{Field, Root, StructId};
 use howlframe_operations::{Kinds, Operation};
 
 impl<'a, 'p> Builder<'a, 'p> {
@@ -20,6 +20,13 @@ impl<'a, 'p> Builder<'a, 'p> {
     pub fn getter(lowering: &'a mut Lowering<'p>, name: &str) -> Function {
         let mut builder = Self::new(lowering, &format!("get_{name}"), None);
         let receiver = builder.parameter(Type::ANY);
+        if name == "body" && builder.lowering.program.root == Root::HttpServer {
+            let is_handle = builder.has_kind(receiver, Kinds::HANDLE);
+            let others = builder.split(is_handle, true, &Changing::default());
+            let body = builder.operation(Operation::ReqBody, &[receiver]);
+            builder.terminate(Terminator::Return(body));
+            builder.enter::<0>(others);
+        }
         let [dict, key] = builder.dispatch(receiver, name, |builder, record, structure, index| {
             let ty = lower_type(builder.field(structure, index).ty);
             builder.emit(

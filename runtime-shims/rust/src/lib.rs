@@ -7,6 +7,7 @@ mod host;
 mod http;
 pub mod limits;
 pub mod primitives;
+mod server;
 mod store;
 pub mod text_form;
 mod value;

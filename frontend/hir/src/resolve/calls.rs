@@ -31,6 +31,7 @@ impl Resolver<'_> {
     fn named_call(&mut self, form: Form, name_span: Span) -> Expression {
         self.special_form(form)
             .or_else(|| self.own_call(form, name_span, Callee::Item))
+            .or_else(|| self.server_form(form))
             .or_else(|| self.library_call(form))
             .or_else(|| self.export_global(form))
             .or_else(|| self.variable_call(form, name_span))

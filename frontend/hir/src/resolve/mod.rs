@@ -10,6 +10,7 @@ mod functions;
 mod inline;
 mod names;
 mod scope;
+mod servers;
 mod sugar;
 mod tasks;
 
@@ -28,6 +29,7 @@ use foldhash::HashMap;
 use howlframe_operations::ErrorClass;
 use howlframe_syntax::{Node, NodeKind, SourceMap, Span};
 use scope::Scope;
+use servers::Server;
 use std::sync::Arc;
 
 /// Branches, loops, `try_let` and `lambda` nest no deeper than this.
@@ -42,6 +44,7 @@ pub fn resolve(graph: &Graph, sources: &mut SourceMap, report: &mut Report) -> (
             Body::Constant(constant, value) => resolver.constant(constant, &value),
         }
     }
+    resolver.server();
     resolver.finish()
 }
 
@@ -73,6 +76,7 @@ struct Resolver<'a> {
     /// Where the code being resolved stands; `None` in the library.
     module: Option<ModuleId>,
     scope: Scope,
+    server: Server,
     loops: u32,
     nesting: u32,
 }
@@ -100,7 +104,8 @@ impl<'a> Resolver<'a> {
         let mut notes = Notes::default();
         let (symbols, mut bodies) =
             Collector { program: &mut program, notes: &mut notes, sources, report }.collect(graph);
-        if let Some((module, _)) = graph.modules.last().filter(|_| root.kind != Root::Module) {
+        let is_plain = matches!(root.kind, Root::CliApp | Root::WebApp);
+        if let Some((module, _)) = graph.modules.last().filter(|_| is_plain) {
             let header = Header::plain(Name { text: "main".into(), span: root.span }, &root.forms);
             bodies.push((module, Body::Function(Defun { id: main, header: header.into() })));
         }
@@ -116,6 +121,7 @@ impl<'a> Resolver<'a> {
             pending: Vec::new(),
             module: None,
             scope: Scope::default(),
+            server: Server::default(),
             loops: 0,
             nesting: 0,
         };

@@ -102,7 +102,7 @@ impl Resolver<'_> {
             }
             return at.invalid([]);
         }
-        if report_malformed(form, self.report) {
+        if report_malformed(form, self.report) || self.report_misplaced_server_form(form) {
             return at.invalid([]);
         }
         let hint = match self.item(name, name_span) {

@@ -57,9 +57,12 @@ impl Resolver<'_> {
 
     /// `None` unless the node is `(grants "entry"…)`.
     pub(super) fn grants(&mut self, node: &Node) -> Option<Expression> {
-        let Form { name, operands, span } = node.form().filter(|form| form.name == "grants")?;
+        Some(self.narrowed_grants(node.form().filter(|form| form.name == "grants")?))
+    }
+
+    pub(super) fn narrowed_grants(&mut self, Form { name, operands, span }: Form) -> Expression {
         let entries = self.expressions(operands).into_iter();
         let entries = entries.map(|entry| At(entry.span).expect(name, Kinds::STRING, entry));
-        Some(At(span).primitive(Operation::NarrowedGrants, entries.collect::<Vec<_>>()))
+        At(span).primitive(Operation::NarrowedGrants, entries.collect::<Vec<_>>())
     }
 }

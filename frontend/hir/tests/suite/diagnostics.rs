@@ -32,7 +32,6 @@ fn a_malformed_form_is_a_parse_error() {
 #[test]
 fn a_refused_form_is_named_and_not_looked_into() {
     rejects("HFIR_TARGET_INFEASIBLE", &[("(schema users (column id))", "`schema`")]);
-    file("(http_server 80 (next))").assert_error("HFIR_TARGET_INFEASIBLE", "`http_server`");
     file("(wasm_app)").assert_error("HFIR_TARGET_INFEASIBLE", "`wasm_app`");
 }
 

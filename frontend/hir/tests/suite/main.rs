@@ -7,6 +7,7 @@ mod limits;
 mod modules;
 mod names;
 mod readiness;
+mod servers;
 mod support;
 mod typing;
 mod warnings;

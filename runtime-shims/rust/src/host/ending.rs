@@ -2,7 +2,7 @@
 
 use super::Host;
 use super::output::write_error;
-use crate::{Fault, FaultKind};
+use crate::{Fault, FaultKind, server};
 
 pub(super) type ExitHook = Box<dyn FnOnce() -> Result<(), Fault>>;
 
@@ -20,6 +20,7 @@ impl Host {
             }
             is_clean = false;
         }
+        server::send_last_response(&self.task.local);
         is_clean
     }
 }

@@ -7,6 +7,7 @@ pub(crate) mod system;
 mod tasks;
 
 use std::cell::Cell;
+use std::net::{IpAddr, Ipv4Addr};
 use std::rc::Rc;
 use std::sync::mpsc;
 use std::thread;
@@ -15,6 +16,7 @@ use std::time::{Duration, Instant};
 use foldhash::HashMap;
 use howlframe_operations::{ErrorClass, MAX_CALL_DEPTH};
 
+use crate::server::Server;
 use crate::store::StoreName;
 use crate::{Fault, Grants, Value, heap, limits};
 use ending::ExitHook;
@@ -37,6 +39,9 @@ pub struct Settings {
     pub max_memory_bytes: u64,
     pub deadline: Option<Duration>,
     pub no_collections: bool,
+    pub listen_host: IpAddr,
+    /// Takes the place of a server's own.
+    pub port: Option<u16>,
 }
 
 impl Default for Settings {
@@ -48,6 +53,8 @@ impl Default for Settings {
             max_memory_bytes: 4 << 30,
             deadline: None,
             no_collections: false,
+            listen_host: Ipv4Addr::LOCALHOST.into(),
+            port: None,
         }
     }
 }
@@ -56,6 +63,7 @@ pub struct Host {
     pub(crate) settings: Settings,
     pub(crate) arguments: Value,
     pub(crate) stores: HashMap<StoreName, Value>,
+    pub(crate) server: Server,
     exit_hooks: Vec<ExitHook>,
     /// The one that is running.
     pub task: Task,
@@ -74,6 +82,7 @@ impl Host {
         Self {
             arguments: Value::list(settings.arguments.iter().map(|it| Value::string(it)).collect()),
             stores: HashMap::default(),
+            server: Server::default(),
             exit_hooks: Vec::new(),
             task: Task::new(Grants::default(), Rc::new(Cell::new(settings.max_steps))),
             turns: Turns::new(&settings),

@@ -14,8 +14,13 @@ use crate::Fault;
 const CHUNK_BYTES: usize = 64 << 10;
 
 /// These steer a generated program. No host shows them to a program or to its children.
-const RUNNER_VARIABLES: [&str; 3] =
-    ["HOWLFRAME_ALLOW_CAPS", "HOWLFRAME_DEADLINE_MS", "HOWLFRAME_ERROR_FORMAT"];
+const RUNNER_VARIABLES: [&str; 5] = [
+    "HOWLFRAME_ALLOW_CAPS",
+    "HOWLFRAME_DEADLINE_MS",
+    "HOWLFRAME_ERROR_FORMAT",
+    "HOWLFRAME_LISTEN_HOST",
+    "HOWLFRAME_PORT",
+];
 
 pub fn variable(name: &str) -> Option<OsString> {
     let is_name = !name.contains(['=', '\0']) && is_visible(name.as_ref());
@@ -80,6 +85,8 @@ pub fn failure(what: &str, error: &io::Error) -> Fault {
         Some(Errno::ROFS) => "read-only file system",
         Some(Errno::TOOBIG) => "arguments too long",
         Some(Errno::NOEXEC) => "not a program",
+        Some(Errno::ADDRINUSE) => "it is in use",
+        Some(Errno::ADDRNOTAVAIL | Errno::AFNOSUPPORT) => "this machine has no such address",
         _ => "input/output error",
     };
     Fault::error(ErrorClass::IoError, format!("{what}: {reason}"))

@@ -26,7 +26,7 @@ pub struct Task {
     pub grants: Grants,
     /// The steps that no slice has been given yet, shared with the tasks that it spawns.
     pub steps: Rc<Cell<u64>>,
-    /// What the task works on, such as a request. The tasks that it spawns inherit it.
+    /// What the task works on, such as a request.
     pub local: Value,
     /// Its waits hold up every other task.
     pub keeps_turn: bool,
@@ -155,14 +155,10 @@ impl Host {
             && self.time_left().is_ok()
     }
 
-    /// Keeps the program going, with or without tasks, until [`Self::close_inbox`].
+    /// Keeps the program going, with or without tasks.
     pub fn open_inbox(&mut self) -> Inbox {
         self.turns.is_inbox_open = true;
         self.turns.inbox.clone()
-    }
-
-    pub fn close_inbox(&mut self) {
-        self.turns.is_inbox_open = false;
     }
 }
 

@@ -9,7 +9,7 @@ use howlframe_operations::ErrorClass;
 use crate::Fault;
 
 pub(crate) use client::{Response, send};
-pub(crate) use request::Request;
+pub(crate) use request::{Request, checked_header};
 pub use url::Url;
 pub(crate) use url::parse_authority;
 

@@ -65,26 +65,31 @@ impl Request {
 fn checked_headers(entries: Vec<(Value, Value)>) -> Result<BTreeMap<String, String>, Fault> {
     let mut headers = BTreeMap::new();
     for (name, value) in entries {
-        let name = name.text().to_ascii_lowercase();
-        if !is_token(&name) {
-            return Err(invalid("invalid header name"));
-        }
-        let mut text = Vec::new();
-        text_form::write(&mut text, &value)?;
-        if text.iter().any(|&byte| byte.is_ascii_control() && byte != b'\t') {
-            return Err(invalid("a header holds a line break or a control character"));
-        }
-        if name.len() + text.len() > MAX_FIELD_BYTES {
-            return Err(invalid("a header is too long"));
-        }
-        if name == "host" {
+        let header = checked_header(&name.text(), &value)?;
+        if header.as_ref().is_some_and(|(name, _)| name == "host") {
             return Err(invalid("the host header comes from the URL"));
         }
-        if name != "content-length" && !FRAMING_HEADERS.contains(&name.as_str()) {
-            headers.insert(name, String::from_utf8_lossy(text.trim_ascii()).into_owned());
-        }
+        headers.extend(header);
     }
     Ok(headers)
+}
+
+/// The lower-case name and the value's text, or `None` for a header that is the runtime's to set.
+pub(crate) fn checked_header(name: &str, value: &Value) -> Result<Option<(String, String)>, Fault> {
+    let name = name.to_ascii_lowercase();
+    if !is_token(&name) {
+        return Err(invalid("invalid header name"));
+    }
+    let mut text = Vec::new();
+    text_form::write(&mut text, value)?;
+    if text.iter().any(|&byte| byte.is_ascii_control() && byte != b'\t') {
+        return Err(invalid("a header holds a line break or a control character"));
+    }
+    if name.len() + text.len() > MAX_FIELD_BYTES {
+        return Err(invalid("a header is too long"));
+    }
+    let is_framing = name == "content-length" || FRAMING_HEADERS.contains(&name.as_str());
+    Ok((!is_framing).then(|| (name, String::from_utf8_lossy(text.trim_ascii()).into_owned())))
 }
 
 fn is_token(text: &str) -> bool {

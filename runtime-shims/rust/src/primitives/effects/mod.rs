@@ -5,6 +5,7 @@ mod files;
 mod network;
 mod policy;
 mod process;
+mod serving;
 mod stores;
 mod tasks;
 
@@ -13,5 +14,6 @@ pub use files::*;
 pub use network::*;
 pub use policy::*;
 pub use process::*;
+pub use serving::*;
 pub use stores::*;
 pub use tasks::*;

@@ -11,8 +11,7 @@ pub fn spawn(host: &mut Host, body: Value, grants: &Value) -> Result<(), Fault> 
     host.settings.grants.require(&Grant::Spawn)?;
     let body = expect_function(body, 0)?;
     let grants = opened(grants, Operation::Spawn, 1)?;
-    let task = Task::new(grants, host.task.steps.clone());
-    host.start_task(body, Task { local: host.task.local.clone(), ..task });
+    host.start_task(body, Task::new(grants, host.task.steps.clone()));
     Ok(())
 }
 
