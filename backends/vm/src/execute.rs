@@ -68,16 +68,16 @@ impl Machine<'_> {
         let program: &Program = self.program;
         let code = program.code.as_ptr();
         let at = |position: u32| code.wrapping_add(position as usize);
-        let mut next = at(self.position);
+        let position =
+            |current: *const Instruction| unsafe { current.offset_from_unsigned(code) as u32 };
+        // One pointer, moved on at the end of a turn: a second would cost the loop a register.
+        let mut current = at(self.position);
         let mut registers = self.window(self.stack.scalar_base, self.stack.value_base);
         let mut steps = self.steps_in_hand;
 
         let fault = 'run: loop {
-            let Instruction { opcode, fields } = unsafe { &*next };
-            next = next.wrapping_add(1);
+            let Instruction { opcode, fields } = unsafe { &*current };
             let [a, b, c, d] = fields;
-            let position =
-                |next: *const Instruction| unsafe { next.offset_from_unsigned(code) as u32 - 1 };
 
             macro_rules! attempt {
                 ($outcome:expr) => {
@@ -87,24 +87,36 @@ impl Machine<'_> {
                     }
                 };
             }
+            macro_rules! go_to {
+                ($target:expr) => {{
+                    current = $target;
+                    continue 'run;
+                }};
+            }
             macro_rules! jump_if {
                 ($holds:expr) => {
                     if $holds {
                         // A branch, not a conditional move: the next fetch must not wait for the test.
                         std::hint::black_box(());
-                        next = at(*a);
+                        go_to!(at(*a));
                     }
                 };
+            }
+            // Goes past a step at the target if that is sure to succeed, and otherwise to it.
+            macro_rules! go_spending {
+                ($target:expr, $may_skip:expr) => {{
+                    current = $target;
+                    if steps == 0 || !$may_skip {
+                        continue 'run;
+                    }
+                    std::hint::black_box(());
+                    steps -= 1;
+                }};
             }
             macro_rules! loop_if {
                 ($holds:expr) => {
                     if $holds {
-                        next = at(*a);
-                        if steps > 0 {
-                            (steps, next) = (steps - 1, next.wrapping_add(1));
-                        } else {
-                            std::hint::cold_path();
-                        }
+                        go_spending!(at(*a), true);
                     }
                 };
             }
@@ -131,16 +143,14 @@ impl Machine<'_> {
                     registers.set_scalar(*a, bits.unwrap_or(0));
                 }};
             }
-            // Goes to the callee, and past an opening step that is sure to succeed.
             macro_rules! start {
-                ($callee:expr) => {{
-                    next = at($callee.code.start);
-                    let opens = matches!(unsafe { (*next).opcode }, Opcode::Spend | Opcode::Enter);
-                    if opens && steps > 0 && self.stack.calls.len() <= MAX_CALL_DEPTH as usize {
-                        std::hint::black_box(());
-                        (steps, next) = (steps - 1, next.wrapping_add(1));
-                    }
-                }};
+                ($callee:expr) => {
+                    go_spending!(
+                        at($callee.code.start),
+                        matches!(unsafe { (*current).opcode }, Opcode::Spend | Opcode::Enter)
+                            && self.stack.calls.len() <= MAX_CALL_DEPTH as usize
+                    )
+                };
             }
             // Goes back to the caller, and gives the register that waits for the result.
             macro_rules! leave {
@@ -149,10 +159,10 @@ impl Machine<'_> {
                         self.steps_in_hand = steps;
                         return Ok(());
                     };
-                    let [result, _, scalars, values] = unsafe { (*at(call)).fields };
+                    current = at(call);
+                    let [result, _, scalars, values] = unsafe { (*current).fields };
                     registers.scalars = registers.scalars.wrapping_sub(scalars as usize);
                     registers.values = registers.values.wrapping_sub(values as usize);
-                    next = at(call + 1);
                     result
                 }};
             }
@@ -180,7 +190,7 @@ impl Machine<'_> {
                     registers.set_scalar(*a, sum as u64);
                 }
 
-                Opcode::Jump => next = at(*a),
+                Opcode::Jump => go_to!(at(*a)),
                 Opcode::JumpIf => jump_if!(registers.scalar(*b) != 0),
                 Opcode::JumpUnless => jump_if!(registers.scalar(*b) == 0),
                 Opcode::JumpIfLess => jump_if!(registers.int(*b) < registers.int(*c)),
@@ -213,7 +223,7 @@ impl Machine<'_> {
                 }
                 Opcode::Call => {
                     let callee = unsafe { program.functions.get_unchecked(*b as usize) };
-                    registers = attempt!(self.push(registers, position(next), callee, [*c, *d]));
+                    registers = attempt!(self.push(registers, position(current), callee, [*c, *d]));
                     start!(callee);
                 }
                 Opcode::CallClosure => {
@@ -223,8 +233,7 @@ impl Machine<'_> {
                         _ => break forged(),
                     };
                     let callee = &program.functions[closure.function as usize];
-                    registers = attempt!(self.push(registers, position(next), callee, [*c, *d]));
-                    start!(callee);
+                    registers = attempt!(self.push(registers, position(current), callee, [*c, *d]));
                     // The verifier has shown that the parameters fit the frame.
                     let (mut scalar, mut value) = (0, closure.arity);
                     for (&holds, capture) in callee.parameters[value as usize..].iter().zip(closure.captures.iter()) {
@@ -236,6 +245,7 @@ impl Machine<'_> {
                             value += 1;
                         }
                     }
+                    start!(callee);
                 }
                 Opcode::Return => _ = leave!(),
                 Opcode::ReturnScalar => {
@@ -296,8 +306,9 @@ impl Machine<'_> {
                 })*
             } } }
             with_operations!(dispatch);
+            current = current.wrapping_add(1);
         };
-        self.position = unsafe { next.offset_from_unsigned(code) as u32 - 1 };
+        self.position = position(current);
         (self.stack.scalar_base, self.stack.value_base) = self.bases(registers);
         self.steps_in_hand = steps;
         Err(fault)

@@ -114,7 +114,7 @@ fn storable(key: Value) -> Value {
     if key.is_container() { Value::string("") } else { key }
 }
 
-#[inline]
+#[inline(always)]
 fn hash(key: &Value) -> u64 {
     match key {
         Value::Short(short) => HASHER.hash_one(short.rank()),

@@ -180,7 +180,7 @@ impl Value {
     }
 
     /// Whether two strings are equal.
-    #[inline]
+    #[inline(always)]
     pub fn same_text(&self, other: &Value) -> bool {
         match (self, other) {
             (Self::Short(left), Self::Short(right)) => left == right,
