@@ -12,7 +12,7 @@ macro_rules! opcodes {
      $($operation:ident)*) => {
         /// The opcode of an operation has the result in its first field, and the operands after it.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-        #[repr(u8)]
+        #[repr(u16)]
         pub enum Opcode {
             $($(#[doc = $doc])* $name,)*
             $($operation,)*
