@@ -296,6 +296,7 @@ fn every_declaration_is_one_that_the_verifier_can_read() {
         assert!(count(Field::List) + count(Field::Callee) <= 1, "{opcode:?}");
         assert_eq!(count(Field::ScalarBase), count(Field::ValueBase), "{opcode:?}");
         let results = fields.iter().filter(|kind| kind.is_result()).count();
-        assert!(results <= 1, "{opcode:?}");
+        let targets = fields.iter().filter(|kind| kind.is_target()).count();
+        assert!(results <= 1 && targets <= 1, "{opcode:?}");
     }
 }

@@ -64,7 +64,7 @@ fn trial(opcode: Opcode, random: &mut Rng) -> Option<Program> {
             Field::Source | Field::Owned => value(random),
             Field::Bits => random.u32(..3),
             Field::List => lists.len() as u32,
-            Field::Rest if opcode.fields().contains(&Field::List) => {
+            Field::Rest if opcode.has(Field::List) => {
                 let count = opcode.operation().map_or(1, |operation| {
                     let extra = random.usize(..4) * usize::from(operation.describe().variadic);
                     operation.fixed_operands() + extra

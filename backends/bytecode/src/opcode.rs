@@ -35,20 +35,10 @@ macro_rules! opcodes {
                 }
             }
 
-            pub const fn fields(self) -> [Field; 4] {
-                match self {
-                    $(Self::$name => const { padded(&[$(Field::$field),*]) },)*
-                    $(Self::$operation => const { operation_fields(Operation::$operation) },)*
-                }
-            }
-
-            pub const fn is(self, mark: Mark) -> bool {
-                let marks: u8 = match self {
-                    $(Self::$name => 0 $($(| 1 << Mark::$mark as u8)*)?,)*
-                    $(Self::$operation => 0,)*
-                };
-                marks >> mark as u8 & 1 == 1
-            }
+            const DECLARATIONS: &[Declaration] = &[
+                $(Declaration::new(&[$(Field::$field),*], &[$($(Mark::$mark),*)?]),)*
+                $(Declaration::new(&operation_fields(Operation::$operation), &[]),)*
+            ];
 
             pub fn meaning(self) -> &'static str {
                 match self {
@@ -185,6 +175,46 @@ macro_rules! define_opcodes {
     } };
 }
 with_operations!(define_opcodes);
+
+/// A declaration, in the form that answers the verifier's questions at once.
+struct Declaration {
+    fields: [Field; 4],
+    /// A bit for each [`Field`] that it has, and one for each [`Mark`].
+    kinds: u64,
+    marks: u8,
+}
+
+impl Declaration {
+    const fn new(mut fields: &[Field], mut marks: &[Mark]) -> Self {
+        let mut declaration = Self { fields: padded(fields), kinds: 0, marks: 0 };
+        while let [kind, rest @ ..] = fields {
+            declaration.kinds |= 1 << *kind as u8;
+            fields = rest;
+        }
+        while let [mark, rest @ ..] = marks {
+            declaration.marks |= 1 << *mark as u8;
+            marks = rest;
+        }
+        declaration
+    }
+}
+
+impl Opcode {
+    #[inline]
+    pub const fn fields(self) -> [Field; 4] {
+        Self::DECLARATIONS[self as usize].fields
+    }
+
+    #[inline]
+    pub const fn has(self, kind: Field) -> bool {
+        Self::DECLARATIONS[self as usize].kinds >> kind as u8 & 1 == 1
+    }
+
+    #[inline]
+    pub const fn is(self, mark: Mark) -> bool {
+        Self::DECLARATIONS[self as usize].marks >> mark as u8 & 1 == 1
+    }
+}
 
 /// Whether the operation's operands are in a list, for want of room in the instruction.
 pub const fn is_listed(operation: Operation) -> bool {

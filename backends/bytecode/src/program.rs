@@ -126,6 +126,9 @@ impl Instruction {
     /// Its first field of that kind.
     #[inline]
     pub fn get(self, kind: Field) -> Option<u32> {
+        if !self.opcode.has(kind) {
+            return None;
+        }
         Some(self.fields[self.opcode.fields().iter().position(|&each| each == kind)?])
     }
 
@@ -151,10 +154,10 @@ impl Instruction {
         Some([self.get(Field::ScalarBase)?, self.get(Field::ValueBase)?])
     }
 
+    /// Where it can jump.
     #[inline]
-    pub(crate) fn targets(self) -> impl Iterator<Item = u32> {
-        let fields = self.opcode.fields().into_iter().zip(self.fields);
-        fields.filter(|(kind, _)| kind.is_target()).map(|(_, target)| target)
+    pub(crate) fn target(self) -> Option<u32> {
+        self.get(Field::Target).or(self.get(Field::StepTarget))
     }
 }
 
@@ -187,7 +190,7 @@ impl Program {
     pub(crate) fn successors(&self, position: u32) -> impl Iterator<Item = u32> {
         let instruction = self.code[position as usize];
         let next = (!instruction.opcode.is(Mark::Last)).then_some(position + 1);
-        instruction.targets().chain(next).chain(self.error_edge(position))
+        [instruction.target(), next, self.error_edge(position)].into_iter().flatten()
     }
 
     /// The function that the instruction names.

@@ -93,14 +93,12 @@ impl Agreement<'_> {
             let span = &spans[order];
             let entered = match order {
                 0 => Some(span.code.start),
-                _ => before(head.code.end).and_then(|test| test.targets().next()),
+                _ => before(head.code.end).and_then(|test| test.target()),
             };
             let left = match span.of(self.program).last() {
                 None => entered,
                 Some(_) if entered != Some(span.code.start) => None,
-                Some(last) if last.opcode.is(Mark::Last) => {
-                    last.targets().next().or(Some(span.code.end))
-                }
+                Some(last) if last.opcode.is(Mark::Last) => last.target().or(Some(span.code.end)),
                 Some(_) => Some(span.code.end),
             };
             let right = left.is_some_and(|position| arrives(edge.target, position));

@@ -28,7 +28,7 @@ pub(super) fn check(program: &Program) -> Result<(), Rejection> {
         budget: BASE_WORK + WORK_PER_INSTRUCTION * size,
     };
     program.uncounted.iter().for_each(|&position| flow.uncounted[position as usize] = true);
-    let jumps = program.code.iter().flat_map(|instruction| instruction.targets());
+    let jumps = program.code.iter().filter_map(|instruction| instruction.target());
     let targets = jumps.chain(program.handlers.iter().map(|handler| handler.target));
     targets.for_each(|position| flow.is_merge[position as usize] = true);
     program.functions.iter().try_for_each(|function| flow.function(function))
@@ -154,11 +154,15 @@ impl Flow<'_> {
         }
         if let Some((bank, index, content)) = result {
             // An instruction that both jumps and writes may do so in either order.
-            instruction.targets().for_each(|target| self.arrive(function, target, state));
+            if let Some(target) = instruction.target() {
+                self.arrive(function, target, state);
+            }
             let copied = operand.filter(|_| content == Content::NOTHING);
             state[bank as usize].set(index, copied.unwrap_or(content));
         }
-        instruction.targets().for_each(|target| self.arrive(function, target, state));
+        if let Some(target) = instruction.target() {
+            self.arrive(function, target, state);
+        }
         if opcode.is(Mark::Returns) {
             let fits = match (operand, function.result) {
                 (Some(content), Some(holds)) => content.fits(holds),

@@ -16,11 +16,17 @@ const BASE_WORK: u64 = 1 << 24;
 const WORK_PER_INSTRUCTION: u64 = 1024;
 
 pub(super) fn check(program: &Program) -> Result<(), Rejection> {
+    let next = |position: usize| program.successors(position as u32).map(|next| next as usize);
     let unpaid = |position: usize| {
         let spends = program.code[position].opcode.is(Mark::Spends);
-        program.successors(position as u32).filter(move |_| !spends).map(|next| next as usize)
+        next(position).filter(move |_| !spends)
     };
-    sorted(program.code.len(), unpaid).map_err(|it| at(it as u32)("a loop spends no step"))?;
+    // Every cycle has an edge that leads backwards.
+    let jumps = (0..).zip(&program.code).filter_map(|(from, it)| Some((it.target()?, from)));
+    let errors = program.handlers.iter().map(|handler| (handler.target, handler.code.end));
+    let heads = jumps.chain(errors).filter(|(to, from)| to <= from).map(|(to, _)| to as usize);
+    let ordered = bottom_up(program.code.len(), heads, unpaid);
+    ordered.map_err(|position| at(position as u32)("a loop spends no step"))?;
 
     Calls::before(Mark::ChecksDepth, program).heaviest("a recursion has no depth check")?;
     let heaviest = Calls::before(Mark::Spends, program).heaviest("a recursion spends no step")?;
@@ -29,23 +35,28 @@ pub(super) fn check(program: &Program) -> Result<(), Rejection> {
     Ok(super::require(bounded, "too much is done between two steps")?)
 }
 
-/// The nodes `0..count`, each before those that it leads to, or else one that a cycle reaches.
-fn sorted<Next: Iterator<Item = usize>>(
+/// What the `roots` reach among the nodes `0..count`, each after all that it leads to, or else a
+/// node on a cycle.
+fn bottom_up<Next: Iterator<Item = usize>>(
     count: usize,
+    roots: impl Iterator<Item = usize>,
     next: impl Fn(usize) -> Next,
 ) -> Result<Vec<usize>, usize> {
-    let mut waiting = vec![0u32; count];
-    (0..count).flat_map(&next).for_each(|node| waiting[node] += 1);
-    let mut order = Vec::with_capacity(count);
-    let mut ready: Vec<_> = (0..count).filter(|&node| waiting[node] == 0).collect();
-    while let Some(node) = ready.pop() {
-        order.push(node);
-        for node in next(node) {
-            waiting[node] -= 1;
-            ready.extend((waiting[node] == 0).then_some(node));
+    let (mut entered, mut left) = (vec![false; count], vec![false; count]);
+    let (mut order, mut pending) = (Vec::new(), Vec::new());
+    pending.extend(roots.map(|root| (root, false)));
+    while let Some((node, is_done)) = pending.pop() {
+        if is_done {
+            left[node] = true;
+            order.push(node);
+        } else if !std::mem::replace(&mut entered[node], true) {
+            pending.push((node, true));
+            next(node).for_each(|next| pending.push((next, false)));
+        } else if !left[node] {
+            return Err(node);
         }
     }
-    waiting.iter().position(|&edges| edges > 0).map_or(Ok(order), Err)
+    Ok(order)
 }
 
 /// A graph of the functions, and after them of one node for each arity of function value.
@@ -76,7 +87,7 @@ impl Calls {
                     continue;
                 }
                 weights[index] += 1 + instruction.list().map_or(0, |list| list.len() as u64);
-                pending.extend(program.successors(position));
+                program.successors(position).for_each(|next| pending.push(next));
                 let named = instruction.bases().and(instruction.get(Field::Function));
                 let callee = named.map(|callee| callee as usize);
                 // A task has a depth of its own, but spends the steps of the one that starts it.
@@ -102,9 +113,10 @@ impl Calls {
 
     /// The greatest weight of a function with all its calls. A recursion breaks the `rule`.
     fn heaviest(&self, rule: &'static str) -> Result<u64, Rejection> {
-        let order = sorted(self.callees.len(), |node| self.callees[node].iter().copied());
-        let mut totals = vec![0u64; self.callees.len()];
-        for node in order.map_err(|_| rule)?.into_iter().rev() {
+        let count = self.callees.len();
+        let order = bottom_up(count, 0..count, |node| self.callees[node].iter().copied());
+        let mut totals = vec![0u64; count];
+        for node in order.map_err(|_| rule)? {
             let below = self.callees[node].iter().map(|&callee| totals[callee]);
             totals[node] = match self.weights.get(node) {
                 Some(&own) => below.fold(own, u64::saturating_add),
