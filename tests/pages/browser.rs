@@ -81,6 +81,12 @@ impl Browser {
         answer["result"]["value"].take()
     }
 
+    pub fn wait_until(&mut self, condition: &str) {
+        self.evaluate(&format!(
+            "(async () => {{ while (!({condition})) await new Promise((go) => setTimeout(go, 10)); }})()"
+        ));
+    }
+
     /// Clicks the middle of an element with the mouse.
     pub fn click(&mut self, selector: &str) {
         let find = format!("document.querySelector({}).getBoundingClientRect()", json!(selector));
@@ -96,6 +102,18 @@ impl Browser {
     /// Types into whatever has the focus.
     pub fn type_text(&mut self, text: &str) {
         self.send("Input.insertText", json!({ "text": text }));
+    }
+
+    pub fn press_enter(&mut self) {
+        let event = json!({ "type": "keyDown", "key": "Enter", "text": "\r" });
+        self.send("Input.dispatchKeyEvent", event);
+    }
+
+    pub fn save_screenshot(&mut self, path: &Path) {
+        let shot = self.send("Page.captureScreenshot", json!({}));
+        let bytes =
+            self.evaluate(&format!("Array.from(atob({}), c => c.charCodeAt())", shot["data"]));
+        fs::write(path, serde_json::from_value::<Vec<u8>>(bytes).unwrap()).unwrap();
     }
 
     /// The lines of the tab's console so far. Those of errors start with `! `.

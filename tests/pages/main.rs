@@ -5,6 +5,7 @@
 //! of errors, and the server must never have been asked for `/forbidden`.
 
 mod browser;
+mod notes;
 mod site;
 #[allow(dead_code, reason = "it serves several suites")]
 #[path = "../support/mod.rs"]
@@ -41,7 +42,11 @@ fn main() -> std::process::ExitCode {
         let name = case.file_stem().unwrap().to_string_lossy().into_owned();
         trial(name, Box::new(move |browser| run_case(&case, browser)))
     });
-    let others = [trial("the_example_of_the_manual".into(), Box::new(the_example_of_the_manual))];
+    let others = [
+        trial("the_example_of_the_manual".into(), Box::new(the_example_of_the_manual)),
+        trial("notes::adds_lists_and_deletes".into(), Box::new(notes::adds_lists_and_deletes)),
+        trial("notes::shows_a_denied_request".into(), Box::new(notes::shows_a_denied_request)),
+    ];
     libtest_mimic::run(&arguments, cases.chain(others).collect()).exit_code()
 }
 
