@@ -14,8 +14,9 @@ fn only_the_js_target_has_the_page_forms() {
     for target in ["bytecode", "interpreter", "go", "wasm"] {
         let run = project.run(&format!("check forms.howl --target {target}"));
         for (form, place) in [("set_text", "forms.howl:3:21"), ("dom_query", "forms.howl:4:3")] {
-            let refusal =
-                format!("[HFIR_TARGET_INFEASIBLE]: the {target} target cannot run `{form}`");
+            let refusal = format!(
+                "[HFIR_TARGET_INFEASIBLE]: only the js target can run the page form `{form}`"
+            );
             run.exits(1).complains(&refusal).complains(place);
         }
     }

@@ -45,9 +45,10 @@ pub struct Infeasible {
 /// Every use, in source order, of something that the target cannot do.
 pub fn feasibility(target: Target, program: &Verified) -> Vec<Infeasible> {
     let lacking = effect_sites(program).into_iter().filter(|site| !target.can_run(site.operation));
-    let message = |operation: Operation| {
-        let reason = if operation.is_page_form() { ": pages need the js target" } else { "" };
-        format!("the {} target cannot run `{}`{reason}", target.name(), operation.name())
+    // Hosts that refuse one program must do so in the same words.
+    let message = |operation: Operation| match operation.is_page_form() {
+        true => format!("only the js target can run the page form `{}`", operation.name()),
+        false => format!("the {} target cannot run `{}`", target.name(), operation.name()),
     };
     lacking.map(|site| Infeasible { message: message(site.operation), place: site.place }).collect()
 }
