@@ -37,7 +37,7 @@ pub(crate) fn type_name(module: &mut Module, ty: Type) -> String {
         Representation::List => module.shim("howlList").into(),
         Representation::Array => format!("*{}", module.shim("howlArray")),
         Representation::Dict => format!("*{}", module.shim("howlDict")),
-        Representation::Function => format!("*{}", module.shim("howlFunction")),
+        Representation::Function(_) => format!("*{}", module.shim("howlFunction")),
         Representation::Record(structure) => format!("*{}", module.structs[structure]),
         Representation::Cell(cell) => format!("*{}", type_name(module, module.program.cells[cell])),
         Representation::Dynamic => "howlValue".into(),
@@ -48,8 +48,8 @@ pub(crate) fn hidden_type(name: &str) -> &'static str {
     if name == "depth" { "int" } else { "howlSite" }
 }
 
-/// The code as an interface value. A bare int constant would become an `int`.
-fn boxed(operand: &Expression, code: Code) -> Code {
+/// Where nothing else gives it a type, a bare int constant would become an `int`.
+pub(crate) fn typed(operand: &Expression, code: Code) -> Code {
     match operand {
         Expression::Constant(Constant::Int(_), Type::INT) => Code::call("int64", [code]),
         _ => code,
@@ -97,22 +97,8 @@ impl Dialect for GoDialect {
                     .primitive(operation, operands, site, |items| format!("[]howlValue{{{items}}}"))
             }
             InstructionKind::Cast => {
-                let (operand, code) = (&computation.operands[0], operands.remove(0));
-                let from = body.type_of(operand).representation();
-                match ty.representation() {
-                    Representation::Dynamic => boxed(operand, code),
-                    to if to == from => boxed(operand, code),
-                    _ => {
-                        let is_interface = from == Representation::Dynamic && !is_bare(operand);
-                        let interface =
-                            if is_interface { code } else { Code::call("howlValue", [code]) };
-                        Code::primary(format!(
-                            "{}.({})",
-                            interface.within(Precedence::Primary),
-                            type_name(module, ty)
-                        ))
-                    }
-                }
+                let operand = &computation.operands[0];
+                typed(operand, convert(module, body, operand, operands.remove(0), ty))
             }
             InstructionKind::Call(callee) => {
                 let arguments = module.arguments(module.hidden(callee), site, operands);
@@ -121,17 +107,21 @@ impl Dialect for GoDialect {
             InstructionKind::CallClosure => {
                 let callee = first(Precedence::Primary);
                 let hidden = module.hidden_of_values(operands.len());
-                let parameters: Vec<_> = hidden
-                    .names()
-                    .map(hidden_type)
-                    .chain(operands.iter().map(|_| "howlValue"))
-                    .collect();
-                let code = format!("{callee}.code.(func({}) howlValue)", parameters.join(", "));
-                Code::call(code, module.arguments(hidden, site, operands))
+                let signature = body.type_of(&computation.operands[0]).signature();
+                let mut types: Vec<_> =
+                    hidden.names().map(|name| hidden_type(name).into()).collect();
+                let passed = computation.operands[1..].iter().zip(operands).enumerate().map(
+                    |(index, (operand, code))| {
+                        types.push(type_name(module, signature.argument(index)));
+                        convert(module, body, operand, code, signature.argument(index))
+                    },
+                );
+                let (passed, result): (Vec<_>, _) =
+                    (passed.collect(), type_name(module, signature.result()));
+                let code = format!("{callee}.code.(func({}) {result})", types.join(", "));
+                Code::call(code, module.arguments(hidden, site, passed))
             }
-            InstructionKind::MakeClosure(function) => {
-                Code::call(&module.makers[&function].0, operands)
-            }
+            InstructionKind::MakeClosure(function) => module.make(function, ty, operands),
             InstructionKind::NewCell(cell) => {
                 let content = type_name(module, module.program.cells[cell]);
                 Code::call(format!("{}[{content}]", module.shim("howlNewCell")), operands)
@@ -179,14 +169,46 @@ impl Dialect for GoDialect {
     }
 }
 
-/// Whether Go may give the expression a narrower type than HFIR does: it boxes without a word.
-pub(crate) fn is_bare(expression: &Expression) -> bool {
+/// How Go holds the value of the expression. It boxes without a word, so that can be narrower than
+/// the expression's type. `None` for `nil`, which has no type.
+pub(crate) fn holder(body: &Body, expression: &Expression) -> Option<Representation> {
+    let declared = body.type_of(expression).representation();
     match expression {
-        Expression::Constant(..) => true,
+        Expression::Constant(Constant::Nil, _) => None,
+        Expression::Constant(constant, _) => Some(constant.ty().representation()),
         Expression::Compute(computation) => {
-            computation.kind == InstructionKind::Cast
-                && computation.ty.representation() == Representation::Dynamic
+            match (computation.kind, computation.operands.first()) {
+                (InstructionKind::Cast, Some(operand)) if declared == Representation::Dynamic => {
+                    holder(body, operand)
+                }
+                (InstructionKind::CallClosure, Some(callee)) => {
+                    Some(body.type_of(callee).signature().result().representation())
+                }
+                _ => Some(declared),
+            }
         }
-        _ => false,
+        _ => Some(declared),
     }
+}
+
+/// The expression's code where a `wanted`, which it is known to be, is expected.
+pub(crate) fn convert(
+    module: &mut Module,
+    body: &Body,
+    expression: &Expression,
+    code: Code,
+    wanted: Type,
+) -> Code {
+    let interface = match (holder(body, expression), wanted.representation()) {
+        (_, Representation::Dynamic)
+        | (Some(Representation::Function(_)), Representation::Function(_)) => return code,
+        (held, wanted) if held == Some(wanted) => return code,
+        (Some(Representation::Dynamic), _) => code,
+        _ => Code::call("howlValue", [code]),
+    };
+    Code::primary(format!(
+        "{}.({})",
+        interface.within(Precedence::Primary),
+        type_name(module, wanted)
+    ))
 }

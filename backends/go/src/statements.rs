@@ -1,10 +1,9 @@
 //! Go's statements.
 
 use crate::Printer;
-use crate::expressions::{is_bare, type_name};
+use crate::expressions::{convert, holder, type_name, typed};
 use genco::lang::go::Tokens;
 use genco::quote_in;
-use howlframe_hfir::{Constant, Representation, Type};
 use howlframe_structure::{Body, Expression, Label, Statement, StatementKind, mark};
 
 impl Printer<'_> {
@@ -40,11 +39,9 @@ impl Printer<'_> {
                 let (name, ty) = (&body.locals[*variable].name, body.locals[*variable].ty);
                 match value {
                     None => quote_in!(*out => var $name $(type_name(&mut self.module, ty))),
-                    Some(value @ Expression::Constant(Constant::Int(_), Type::INT)) => {
-                        quote_in!(*out => $name := int64($(self.code(body, value))));
-                    }
-                    Some(value) if infers(body, value, ty) => {
-                        quote_in!(*out => $name := $(self.code(body, value)))
+                    Some(value) if holder(body, value) == Some(ty.representation()) => {
+                        let code = self.module.expression(&mut self.dialect, body, value);
+                        quote_in!(*out => $name := $(typed(value, code).to_string()));
                     }
                     Some(value) => {
                         quote_in!(*out => var $name $(type_name(&mut self.module, ty)) = $(self.code(body, value)));
@@ -75,7 +72,11 @@ impl Printer<'_> {
                 self.otherwise(out, body, otherwise);
             }
             StatementKind::Jump(jump) => out.append(jump.to_string()),
-            StatementKind::Return(value) => quote_in!(*out => return $(self.code(body, value))),
+            StatementKind::Return(value) => {
+                let (code, result) =
+                    (self.module.expression(&mut self.dialect, body, value), self.result());
+                quote_in!(*out => return $(convert(&mut self.module, body, value, code, result).to_string()));
+            }
             StatementKind::Unreachable => out.append(r#"panic("unreachable")"#),
         }
     }
@@ -89,13 +90,6 @@ impl Printer<'_> {
             _ => quote_in!(*out => $[' ']else $(ref out => self.block(out, body, statements))),
         }
     }
-}
-
-/// Whether `:=` gives a variable the type `ty`.
-fn infers(body: &Body, value: &Expression, ty: Type) -> bool {
-    let holder = ty.representation();
-    body.type_of(value).representation() == holder
-        && !(holder == Representation::Dynamic && is_bare(value))
 }
 
 fn outdented_label(out: &mut Tokens, label: Label) {

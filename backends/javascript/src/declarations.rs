@@ -6,7 +6,7 @@ use genco::fmt::Indentation;
 use genco::lang::js::Tokens;
 use genco::quote;
 use howlframe_hfir::{FunctionId, StructId, Type};
-use howlframe_structure::{Body, Code, Hidden, mark, render};
+use howlframe_structure::{Body, Code, Hidden, Maker, mark, render};
 
 impl Printer<'_> {
     pub(crate) fn declarations(&mut self) -> String {
@@ -15,7 +15,9 @@ impl Printer<'_> {
         for id in program.functions.keys() {
             let body = self.module.body::<JavaScriptDialect>(id);
             write(&mut functions, self.function(id, &body));
-            self.maker(id, &body).into_iter().for_each(|maker| write(&mut functions, maker));
+            for maker in self.module.makers(id).to_vec() {
+                write(&mut functions, self.maker(id, maker, &body));
+            }
         }
         program.structs.keys().for_each(|id| write(&mut head, self.structure(id)));
         self.module.globals.values().for_each(|name| write(&mut head, quote!(let $name = null;)));
@@ -35,19 +37,16 @@ impl Printer<'_> {
         quote!($(mark(site))$keyword $(&self.module.functions[id])($parameters) $(ref out => self.block(out, body, &body.statements)))
     }
 
-    /// A function that makes the function into a value. Its parameters give each value its own captures.
-    fn maker(&mut self, id: FunctionId, body: &Body) -> Option<Tokens> {
-        let value =
-            self.module.makers.contains_key(&id).then(|| self.module.shim("HowlFunction"))?;
-        let (name, captures) = &self.module.makers[&id];
+    fn maker(&mut self, id: FunctionId, maker: Maker, body: &Body) -> Tokens {
+        let (Maker { name, captures, .. }, value) = (maker, self.module.shim("HowlFunction"));
         let (count, arity) = (body.parameters.len(), body.parameters.len() - captures);
         let passed = parameters(self.module.hidden_of_values(arity), body, 0..arity);
         let arguments = parameters(self.module.hidden(id), body, 0..count);
-        Some(quote! {
+        quote! {
             function $name($(parameters(Hidden::default(), body, arity..count))) {
                 return new $value($arity, ($passed) => $(&self.module.functions[id])($arguments));
             }
-        })
+        }
     }
 
     fn structure(&mut self, id: StructId) -> Tokens {

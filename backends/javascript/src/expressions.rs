@@ -162,9 +162,7 @@ impl Dialect for JavaScriptDialect {
                         && module.calls.values_of_arity(arity).any(|id| self.is_async[id]),
                 )
             }
-            InstructionKind::MakeClosure(function) => {
-                Code::call(&module.makers[&function].0, operands)
-            }
+            InstructionKind::MakeClosure(function) => module.make(function, ty, operands),
             // In parentheses wherever it could open a statement.
             InstructionKind::NewCell(_) => {
                 Code::new(Precedence::Unary, format!("{{ value: {} }}", operands[0]))

@@ -16,5 +16,5 @@ mod tree;
 
 pub use code::{Code, Precedence, has_operator, quoted, render};
 pub use marks::{mark, unmark};
-pub use module::{Dialect, Hidden, Module, ShimName};
+pub use module::{Dialect, Hidden, Maker, Module, ShimName};
 pub use tree::*;

@@ -12,7 +12,7 @@ use howlframe_hfir::analysis::CallGraph;
 use howlframe_hfir::{
     Constant, FunctionId, GlobalId, InstructionKind, Place, PlaceId, Program, Site,
 };
-use howlframe_hfir::{StructId, Type, Verified};
+use howlframe_hfir::{Signature, StructId, Type, Verified};
 use howlframe_operations::Operation;
 use std::collections::BTreeSet;
 
@@ -86,6 +86,15 @@ impl ShimName {
     }
 }
 
+/// A generated function that makes another into a value. Its parameters give each value its own
+/// captures.
+#[derive(Clone)]
+pub struct Maker {
+    pub name: String,
+    pub captures: usize,
+    pub signature: Signature,
+}
+
 pub struct Module<'a> {
     pub program: &'a Program,
     pub calls: CallGraph,
@@ -93,9 +102,7 @@ pub struct Module<'a> {
     pub globals: PrimaryMap<GlobalId, String>,
     pub structs: PrimaryMap<StructId, String>,
     pub fields: PrimaryMap<StructId, Vec<String>>,
-    /// For each function that is made into a value, the name of the function that does so, and how
-    /// many captures that takes.
-    pub makers: HashMap<FunctionId, (String, usize)>,
+    makers: HashMap<FunctionId, Vec<Maker>>,
     /// The places that errors can be reported at, in the order of their numbers in the code.
     pub sites: Vec<&'a Place>,
     /// The parts of the runtime that the code names.
@@ -126,18 +133,28 @@ impl<'a> Module<'a> {
             structure.fields.iter().map(|field| names.claim(&field.name)).collect()
         });
         let (mut makers, mut value_conventions) =
-            (HashMap::default(), HashMap::<_, Hidden>::default());
+            (HashMap::<_, Vec<Maker>>::default(), HashMap::<_, Hidden>::default());
         let (mut has_tasks, mut page_calls) = (false, false);
-        for instruction in program.functions.values().flat_map(|function| function.instructions()) {
+        for (holder, instruction) in program
+            .functions
+            .values()
+            .flat_map(|holder| holder.instructions().map(move |each| (holder, each)))
+        {
             if let InstructionKind::Primitive(operation) = instruction.kind {
                 has_tasks |= operation.describe().starts;
                 page_calls |= operation.offers_to_page();
             }
             if let InstructionKind::MakeClosure(id) = instruction.kind {
                 let (function, captures) = (&program.functions[id], instruction.operands.len());
-                makers
-                    .entry(id)
-                    .or_insert_with(|| (names.claim(&format!("make_{}", functions[id])), captures));
+                let (known, signature) =
+                    (makers.entry(id).or_default(), holder.ty(instruction.result).signature());
+                if known.iter().all(|maker| maker.signature != signature) {
+                    known.push(Maker {
+                        name: names.claim(&format!("make_{}", functions[id])),
+                        captures,
+                        signature,
+                    });
+                }
                 let shared =
                     value_conventions.entry(function.parameters().len() - captures).or_default();
                 shared.depth |= function.checks_depth();
@@ -179,6 +196,16 @@ impl<'a> Module<'a> {
         let mut body = Body { parameters, locals, statements };
         scopes::declare(&mut body, &mut self.names);
         body
+    }
+
+    pub fn makers(&self, id: FunctionId) -> &[Maker] {
+        self.makers.get(&id).map_or(&[], Vec::as_slice)
+    }
+
+    /// A call of the maker that gives the function as a value of type `ty`.
+    pub fn make(&self, id: FunctionId, ty: Type, captures: Vec<Code>) -> Code {
+        let maker = self.makers(id).iter().find(|maker| maker.signature == ty.signature());
+        Code::call(&maker.expect("each closure has had its maker named").name, captures)
     }
 
     pub fn hidden(&self, id: FunctionId) -> Hidden {

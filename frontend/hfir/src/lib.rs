@@ -17,5 +17,5 @@ pub use passes::casts::insert_casts;
 pub use passes::meter::{Metering, meter};
 pub use passes::{complete, optimise};
 pub use text::ownership_text;
-pub use types::{Representation, Type};
+pub use types::{Representation, Signature, Type};
 pub use verifier::{Invalid, Verified, verify};

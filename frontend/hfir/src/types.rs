@@ -17,8 +17,34 @@ enum Detail {
     Truth(bool),
     /// Which struct the `struct` among the kinds is.
     Struct(StructId),
+    /// What is known of the calls of a function.
+    Function(Signature),
     /// A cell is no value of the language, so it has no kinds.
     Cell(CellId),
+}
+
+/// The arguments and the result that are always one kind of scalar in the calls of a function value.
+/// They cross the call boxed all the same, but a host may pass them bare: every function and every
+/// call that can meet has the same signature in its type.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Signature(u32);
+
+impl Signature {
+    const TYPES: [Type; 4] = [Type::ANY, Type::BOOL, Type::INT, Type::FLOAT];
+
+    /// Takes the result's type and then the arguments'. It has room for the first sixteen.
+    pub(crate) fn new(types: impl Iterator<Item = Type>) -> Self {
+        let code = |ty| Self::TYPES.iter().position(|&known| known == ty).unwrap_or(0) as u32;
+        Self(types.zip((0..u32::BITS).step_by(2)).map(|(ty, shift)| code(ty) << shift).sum())
+    }
+
+    pub fn result(self) -> Type {
+        Self::TYPES[self.0 as usize & 3]
+    }
+
+    pub fn argument(self, index: usize) -> Type {
+        Self(self.0.unbounded_shr(2 * (index as u32 + 1))).result()
+    }
 }
 
 /// How a host holds the values of a type.
@@ -32,7 +58,7 @@ pub enum Representation {
     List,
     Array,
     Dict,
-    Function,
+    Function(Signature),
     Record(StructId),
     Cell(CellId),
     /// A value that carries its kind.
@@ -64,6 +90,18 @@ impl Type {
 
     pub(crate) const fn exactly(truth: bool) -> Self {
         Self { kinds: Kinds::BOOL, detail: Detail::Truth(truth) }
+    }
+
+    pub(crate) fn function(signature: Signature) -> Self {
+        let is_known = signature != Signature::default();
+        Self {
+            kinds: Kinds::FUNCTION,
+            detail: if is_known { Detail::Function(signature) } else { Detail::None },
+        }
+    }
+
+    pub fn signature(self) -> Signature {
+        if let Detail::Function(signature) = self.detail { signature } else { Signature::default() }
     }
 
     pub const fn kinds(self) -> Kinds {
@@ -106,6 +144,8 @@ impl Type {
     pub fn meet(self, other: Self) -> Self {
         if other.contains(self) {
             return self;
+        } else if self.contains(other) {
+            return other;
         }
         let kinds = self.kinds & other.kinds;
         match (self.structure(), other.structure()) {
@@ -133,7 +173,7 @@ impl Type {
             (Kinds::LIST, _) => Representation::List,
             (Kinds::ARRAY, _) => Representation::Array,
             (Kinds::DICT, _) => Representation::Dict,
-            (Kinds::FUNCTION, _) => Representation::Function,
+            (Kinds::FUNCTION, _) => Representation::Function(self.signature()),
             _ => Representation::Dynamic,
         }
     }

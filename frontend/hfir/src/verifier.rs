@@ -154,7 +154,8 @@ fn check_instruction(
         let expected = program.operand_type(kind, index, operands.len()).ok_or_else(malformed)?;
         check_use(function, operand, expected)?;
     }
-    let same_holder = actual.representation() == declared.representation();
+    let same_holder =
+        actual.representation() == declared.representation() || declared == Type::FUNCTION;
     require!(same_holder && declared.contains(actual), "{result} has the wrong type");
     Ok(())
 }

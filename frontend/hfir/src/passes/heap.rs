@@ -2,7 +2,7 @@
 //! form a class, and each class has one slot for all that its members hold, take or give.
 
 use super::infer::Task;
-use crate::Type;
+use crate::{Signature, Type};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use foldhash::HashSet;
 use howlframe_operations::Kinds;
@@ -135,18 +135,31 @@ impl Heap {
         })
     }
 
-    /// The type of what the class's members hold.
-    pub fn content(&self, class: Class) -> Type {
-        self.find_port(self.root(class), Port::Content)
-            .map_or(Type::NEVER, |slot| self.peek(slot).ty)
+    /// The type of what passes through a port of the class.
+    pub fn through(&self, class: Class, port: Port) -> Type {
+        self.find_port(self.root(class), port).map_or(Type::NEVER, |slot| self.peek(slot).ty)
     }
 
-    /// Whether every function of the class takes this many arguments.
-    pub fn only_takes(&self, class: Class, count: usize) -> bool {
-        let root = self.root(class);
-        let differs =
-            |port: &(Port, Slot)| matches!(port.0, Port::Member { arity } if arity != count);
-        root != OPAQUE && !self.classes[root].ports.iter().any(differs)
+    /// The number of arguments, if all the functions of the class take the same.
+    pub fn arity(&self, class: Class) -> Option<usize> {
+        let ports = self.classes[self.root(class)].ports.iter();
+        let mut arities =
+            ports.filter_map(
+                |port| if let Port::Member { arity } = port.0 { Some(arity) } else { None },
+            );
+        arities.next().filter(|_| arities.next().is_none())
+    }
+
+    /// The type that a value is given once everything is known.
+    pub fn settled(&self, fact: Fact) -> Type {
+        let class = fact.class.filter(|_| fact.ty == Type::FUNCTION);
+        let Some((class, arity)) = class.zip(class.and_then(|class| self.arity(class))) else {
+            return fact.ty.without_truth();
+        };
+        let ports = [Port::Result { arity }]
+            .into_iter()
+            .chain((0..arity).map(|index| Port::Argument { arity, index }));
+        Type::function(Signature::new(ports.map(|port| self.through(class, port))))
     }
 
     pub fn peek(&self, slot: Slot) -> Fact {

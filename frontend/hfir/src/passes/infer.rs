@@ -50,6 +50,12 @@ pub(super) struct Inference {
     fields: PrimaryMap<StructId, Vec<Slot>>,
 }
 
+impl Inference {
+    pub fn held(&self, slot: Slot) -> Type {
+        self.heap.settled(self.heap.peek(slot))
+    }
+}
+
 /// An instruction, or with the index past the last, a terminator.
 type Position = (BlockId, u32);
 pub(super) type Task = (InstanceId, Position);

@@ -1,5 +1,6 @@
 //! Picks the cheapest way to perform an operation on operands whose types are known.
 
+use super::heap::Port;
 use super::infer::tested_kinds;
 use super::specialise::Rewriter;
 use crate::{Constant, Instruction, InstructionKind, Operands, Type, ValueId};
@@ -97,7 +98,7 @@ impl Rewriter<'_> {
             self.source.constant(check.operands[1]),
         ) {
             (Some(class), Some(&Constant::Int(arity))) => {
-                self.inference.heap.only_takes(class, arity as usize)
+                self.inference.heap.arity(class) == Some(arity as usize)
             }
             _ => false,
         }
@@ -206,7 +207,7 @@ impl Rewriter<'_> {
         use Operation::*;
         let makes = matches!(operation, Array | ToArray | ArrayFill);
         let array = if makes { old.result } else { *old.operands.first()? };
-        let content = self.inference.heap.content(self.instance.facts[array].class?);
+        let content = self.inference.heap.through(self.instance.facts[array].class?, Port::Content);
         let [get, set, push] = match content {
             Type::BOOL => [BoolArrayGet, BoolArraySet, BoolArrayPush],
             Type::INT => [IntArrayGet, IntArraySet, IntArrayPush],

@@ -14,11 +14,8 @@ pub(super) fn specialise(program: &Program, inference: &Inference) -> Program {
     while let Some(&instance) = wanted.order.get(functions.next_key()) {
         let instance = &inference.instances[instance];
         let source = &program.functions[instance.function];
-        let result = if instance.arity.is_some() {
-            Type::ANY
-        } else {
-            inference.heap.peek(instance.result).ty
-        };
+        let result =
+            if instance.arity.is_some() { Type::ANY } else { inference.held(instance.result) };
         let mut rewriter = Rewriter {
             inference,
             instance,
@@ -32,7 +29,7 @@ pub(super) fn specialise(program: &Program, inference: &Inference) -> Program {
         rewriter.blocks();
         functions.push(rewriter.target);
     }
-    let held = |&slot| inference.heap.peek(slot).ty;
+    let held = |&slot| inference.held(slot);
     let globals = program
         .globals
         .iter()
@@ -108,7 +105,7 @@ impl Rewriter<'_> {
     }
 
     pub fn proven(&self, old: ValueId) -> Type {
-        self.instance.facts[old].ty.without_truth()
+        self.inference.heap.settled(self.instance.facts[old])
     }
 
     /// Makes `new`, under the type proven for `old`, stand for it. Gives false if there is no such
@@ -120,7 +117,8 @@ impl Rewriter<'_> {
             return false;
         } else if ty != given {
             let is_fresh = self.out.last().is_some_and(|last| last.result == new);
-            let same_holder = ty.representation() == given.representation();
+            let same_holder =
+                ty.representation() == given.representation() || given == Type::FUNCTION;
             if is_fresh && same_holder {
                 self.target.values[new].ty = ty;
             } else {
@@ -149,7 +147,7 @@ impl Rewriter<'_> {
     fn instruction(&mut self, old: &Instruction) -> bool {
         let operands: Operands = old.operands.iter().map(|&operand| self.value(operand)).collect();
         self.site = old.site;
-        let held = |slot| self.inference.heap.peek(slot).ty;
+        let held = |slot| self.inference.held(slot);
         let (kind, ty) = match old.kind {
             InstructionKind::Primitive(operation) => {
                 let result = self.primitive(old, operation, operands);
