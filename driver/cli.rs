@@ -1,5 +1,6 @@
 //! The commands and their options.
 
+use crate::help;
 use crate::hosts::Host;
 use crate::policy::{Policy, parse_count, parse_duration};
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -13,8 +14,7 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// Compiles and runs Howl programs, which can do only what their runner grants.
 #[derive(Debug, Parser)]
 #[command(name = "howlframe", version, args_override_self = true)]
-#[command(after_help = "The ABI v1 flags -validate, -compile-bc, -compile-hfir-bc, -run-bc and \
-                        -run are other spellings of check, build and run.")]
+#[command(after_help = help::HOWLFRAME)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -29,17 +29,35 @@ pub struct Cli {
 #[derive(Debug, Subcommand)]
 pub enum Command {
     /// Run a source file, a .hfbc artifact or HFIR JSON.
+    #[command(after_help = help::RUN)]
     Run(Run),
     /// Compile a program to bytecode, Go, a native executable, JavaScript or HFIR JSON.
+    #[command(after_help = help::BUILD)]
     Build(Build),
     /// Report every error and warning, and run nothing.
+    #[command(after_help = help::CHECK)]
     Check(Check),
     /// Run the `test` blocks of source files.
+    #[command(after_help = help::TEST)]
     Test(Test),
     /// Run programs on every host and compare what they do.
+    #[command(after_help = help::PARITY)]
     Parity(Parity),
     /// Show the grants that a program needs, or a stage of its compilation.
+    #[command(after_help = help::INSPECT)]
     Inspect(Inspect),
+    /// Rewrite source files in the canonical layout.
+    #[command(after_help = help::FMT)]
+    Fmt(Fmt),
+    /// Describe a form, a function, a grant, an error class, a tag or a warning.
+    #[command(after_help = help::EXPLAIN)]
+    Explain {
+        /// Without it, every name is listed.
+        name: Option<String>,
+    },
+    /// Print a script that completes commands and options in a shell.
+    #[command(after_help = help::COMPLETIONS)]
+    Completions { shell: clap_complete::Shell },
     /// Print the version.
     Version,
 }
@@ -154,6 +172,16 @@ pub enum CheckTarget {
 }
 
 #[derive(Debug, Args)]
+pub struct Fmt {
+    /// Source files, or folders of them. With `-` or none, stdin is formatted to stdout.
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Change nothing: list the files that are not formatted, and fail if there are any.
+    #[arg(long)]
+    pub check: bool,
+}
+
+#[derive(Debug, Args)]
 pub struct Test {
     /// Programs or modules.
     #[arg(value_name = "FILE", required = true)]
@@ -241,5 +269,20 @@ mod tests {
     #[test]
     fn the_options_are_consistent() {
         Cli::command().debug_assert();
+    }
+
+    #[test]
+    fn the_examples_in_the_help_are_valid_command_lines() {
+        let root = Cli::command();
+        let texts = root.get_subcommands().chain([&root]).filter_map(|it| it.get_after_help());
+        let texts: String = texts.map(|text| format!("{text}\n")).collect();
+        let examples: Vec<_> = texts.lines().filter(|it| it.starts_with("  howlframe ")).collect();
+        assert!(!examples.is_empty());
+        for example in examples {
+            let words = example.split_whitespace().take_while(|word| !["<", ">"].contains(word));
+            if let Err(error) = Cli::try_parse_from(words) {
+                assert!(!error.use_stderr(), "{example}: {error}");
+            }
+        }
     }
 }

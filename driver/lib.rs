@@ -8,6 +8,7 @@ mod commands;
 mod console;
 mod deadline;
 mod failure;
+mod help;
 mod hosts;
 mod output;
 mod parity;
@@ -54,6 +55,9 @@ fn carry_out(cli: Cli, arguments: &[OsString]) -> Outcome {
         Command::Test(options) => commands::test(&options, format),
         Command::Parity(options) => parity::run(&options),
         Command::Inspect(options) => commands::inspect(&options),
+        Command::Fmt(options) => commands::fmt(&options, format),
+        Command::Explain { name } => commands::explain(name.as_deref()),
+        Command::Completions { shell } => commands::completions(shell),
         Command::Version => console::line(format_args!("howlframe {}", cli::VERSION)),
     }
 }

@@ -1,9 +1,9 @@
-//! Writing what `build` makes: whole or not at all, and never over work that is not ours.
+//! Writing what `build` and `fmt` make: whole or not at all, and never over work that is not ours.
 
 use crate::failure::{Failure, Outcome};
 use std::fs::{self, Permissions};
 use std::io::{self, Write};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
@@ -37,6 +37,23 @@ pub fn write_all(outputs: &[Output], sources: &[PathBuf]) -> Outcome {
     staged.into_iter().try_for_each(|(file, path)| {
         file.persist(&path).map(drop).map_err(|failed| cannot_write(&path, failed.error))
     })
+}
+
+/// Replaces the contents of a file. It keeps its mode and owner, and a link to it stays a link.
+pub fn rewrite(path: &Path, contents: &[u8]) -> Outcome {
+    let replace = || {
+        let path = fs::canonicalize(path)?;
+        // Renaming would get round a file that is not ours to write.
+        let old = fs::File::options().write(true).open(&path)?.metadata()?;
+        let mut file = NamedTempFile::new_in(path.parent().ok_or(io::ErrorKind::IsADirectory)?)?;
+        file.as_file_mut().write_all(contents)?;
+        // Only the superuser may give a file away. For anyone else it becomes their own.
+        let _ = fchown(file.as_file(), Some(old.uid()), Some(old.gid()));
+        file.as_file().set_permissions(old.permissions())?;
+        file.as_file().sync_all()?;
+        file.persist(&path).map(drop).map_err(|failed| failed.error)
+    };
+    replace().map_err(|error| cannot_write(path, error))
 }
 
 fn check_destination(path: &Path, sources: &[PathBuf]) -> io::Result<()> {

@@ -193,7 +193,7 @@ impl Checked {
     }
 }
 
-fn reports(diagnostics: &[Diagnostic], sources: &SourceMap) -> Vec<Report> {
+pub fn reports(diagnostics: &[Diagnostic], sources: &SourceMap) -> Vec<Report> {
     let report = |diagnostic: &Diagnostic| {
         let (code, warning) = match diagnostic.severity {
             Severity::Error(class) => (class.name(), false),

@@ -7,6 +7,7 @@ use std::cell::RefCell;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
 
 const MAX_ARTIFACT_BYTES: u64 = 1 << 30;
 
@@ -84,6 +85,21 @@ impl howlframe_hir::Loader for Source {
         self.modules.borrow_mut().push(path);
         Ok(bytes)
     }
+}
+
+/// The files at any depth of a folder, in order, but for hidden ones.
+pub fn files_under(folder: &Path) -> Outcome<Vec<PathBuf>> {
+    let entries = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+    let paths = entries.filter_entry(|entry| !entry.is_hidden()).map(|it| Ok(it?.into_path()));
+    let mut paths = paths
+        .collect::<io::Result<Vec<_>>>()
+        .map_err(|error| Failure::io(format!("read {}", folder.display()), error))?;
+    paths.retain(|path| path.is_file());
+    Ok(paths)
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found == extension)
 }
 
 fn read_bounded(reader: impl Read) -> io::Result<Vec<u8>> {

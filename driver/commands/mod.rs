@@ -1,13 +1,19 @@
-//! The commands that work on one program at a time.
+//! The commands that need no folder of their own.
 
 mod build;
 mod check;
+mod completions;
+mod explain;
+mod fmt;
 mod inspect;
 mod run;
 mod test;
 
 pub use build::build;
 pub use check::check;
+pub use completions::completions;
+pub use explain::explain;
+pub use fmt::fmt;
 pub use inspect::inspect;
 pub use run::run;
 pub use test::test;

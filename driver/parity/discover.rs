@@ -3,11 +3,10 @@
 use super::case::Case;
 use super::{comments, manifest};
 use crate::failure::{Failure, Outcome};
-use crate::source::Source;
+use crate::source::{Source, files_under, has_extension};
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use walkdir::WalkDir;
 
 /// What selects one case on the command line: `parity --case NAME PATH`.
 #[derive(Clone, Debug)]
@@ -50,13 +49,10 @@ fn in_program(path: &Path) -> Outcome<Option<Found>> {
 /// A program that a manifest in the folder uses runs on that manifest's terms only.
 fn in_folder(folder: &Path) -> Outcome<Vec<Found>> {
     let (mut found, mut programs) = (Vec::new(), Vec::new());
-    let entries = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
-    for entry in entries.filter_entry(|entry| !entry.is_hidden()) {
-        let unreadable = |error| Failure::io(format!("read {}", folder.display()), error);
-        let path = entry.map_err(|error| unreadable(error.into()))?.into_path();
-        if has_extension(&path, "howl") && path.is_file() {
+    for path in files_under(folder)? {
+        if has_extension(&path, "howl") {
             programs.push(path);
-        } else if has_extension(&path, "json") && path.is_file() && manifest::is_one(&path) {
+        } else if has_extension(&path, "json") && manifest::is_one(&path) {
             found.extend(manifest::read(&path)?);
         }
     }
@@ -68,8 +64,4 @@ fn in_folder(folder: &Path) -> Outcome<Vec<Found>> {
         }
     }
     Ok(found)
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found == extension)
 }

@@ -3,6 +3,8 @@
 mod abi_flags;
 mod build;
 mod check;
+mod explain;
+mod fmt;
 mod inspect;
 mod manifests;
 mod pages;

@@ -1,11 +1,11 @@
 //! Every operation of the table and every function of the Howl library is reached by some case.
 
-use crate::library;
 use howlframe_hfir::{InstructionKind, Metering, Verified};
 use howlframe_hir::{Loader, Root};
 use howlframe_lowering::Entry;
 use howlframe_operations::Operation;
 use howlframe_syntax::SourceMap;
+use regex::Regex;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
@@ -13,7 +13,7 @@ use std::path::Path;
 #[test]
 fn every_operation_and_library_function_has_a_case() {
     let mut operations = BTreeSet::from(Operation::ALL.map(Operation::name));
-    let mut functions: BTreeSet<_> = library::defuns().into_iter().map(|it| it.name).collect();
+    let mut functions = library_defuns();
     let cases = ["tests/cases", "tests/conformance", "tests/pages/cases"]
         .map(|folder| crate::files_under(folder, "howl"));
     for metered in cases.iter().flatten().filter_map(|path| compile(path)) {
@@ -34,6 +34,12 @@ fn every_operation_and_library_function_has_a_case() {
         operations.is_empty() && functions.is_empty(),
         "no case reaches the operations {operations:?} or the library functions {functions:?}"
     );
+}
+
+fn library_defuns() -> BTreeSet<String> {
+    let defun = Regex::new(r"(?m)^ *(?:\(export )?\(defun (\S+)").unwrap();
+    let found = howlframe_library::SOURCES.iter().flat_map(|(_, text)| defun.captures_iter(text));
+    found.map(|captures| captures[1].to_owned()).collect()
 }
 
 /// Nothing for a module, or for a case that expects a diagnostic: neither runs.

@@ -4,8 +4,12 @@
 mod bytecode;
 mod coverage;
 mod examples;
-mod library;
+mod explain;
 mod reference;
+#[path = "../support/mod.rs"]
+#[expect(dead_code, reason = "the tests of the commands use the rest")]
+mod support;
+mod transcript;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};

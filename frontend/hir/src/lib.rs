@@ -59,6 +59,17 @@ pub fn check(
     check_with(resolve::resolve, root_name, root, loader, sources)
 }
 
+/// The checker's own names: its forms, operators, methods (with their dots) and warnings.
+pub fn built_in_names() -> impl Iterator<Item = String> {
+    let methods = methods::METHODS.iter().flat_map(|method| method.names);
+    resolve::built_in_heads()
+        .chain(operators::OPERATORS.iter().map(|operator| operator.symbol))
+        .chain(refused::FOREIGN.split(' '))
+        .chain(warnings::names())
+        .map(str::to_owned)
+        .chain(methods.map(|name| format!(".{name}")))
+}
+
 /// An empty program that holds the whole library.
 pub fn check_library(sources: &mut SourceMap) -> Program {
     struct NoFiles;

@@ -12,7 +12,7 @@ pub struct Operator {
 }
 
 /// `!=` is the negation of its operation, and `-` with one operand is [`Operation::Negate`].
-const OPERATORS: [Operator; 13] = [
+pub const OPERATORS: [Operator; 13] = [
     Operator { symbol: "+", operation: Operation::Add, folds: true },
     Operator { symbol: "-", operation: Operation::Subtract, folds: true },
     Operator { symbol: "*", operation: Operation::Multiply, folds: true },

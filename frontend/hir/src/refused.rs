@@ -5,7 +5,7 @@ use howlframe_operations::ErrorClass;
 use howlframe_syntax::Form;
 
 /// Forms of the Go implementation that are not part of this language.
-const FOREIGN: &str = "wasm_app terminal_app go_import import db_connect sql_query schema \
+pub const FOREIGN: &str = "wasm_app terminal_app go_import import db_connect sql_query schema \
     schema_bridge patch with_context trace optimize_block optimize_signature llm_generate \
     confidence achieve neural_circuit ephemeral_circuit lazy_synthesize fuzzy_cast \
     assert_semantic semantic_match";

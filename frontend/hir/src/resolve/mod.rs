@@ -14,6 +14,8 @@ mod servers;
 mod sugar;
 mod tasks;
 
+pub use names::built_in_heads;
+
 use crate::build::At;
 use crate::header::{Header, Name};
 use crate::library::Library;

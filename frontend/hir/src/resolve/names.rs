@@ -1,8 +1,8 @@
 //! What a name means as a value, and what to say when it means nothing.
 
-use super::Resolver;
 use super::forms::FORMS;
 use super::sugar::SUGAR;
+use super::{Resolver, servers};
 use crate::build::At;
 use crate::declarations::{USAGES, report_malformed};
 use crate::header::Name;
@@ -117,15 +117,10 @@ impl Resolver<'_> {
 
     fn nearest_function(&self, name: &str) -> String {
         let library = self.library.iter().flat_map(Library::entries);
-        let public = Operation::ALL.into_iter().filter(|operation| operation.describe().public);
-        let built_in = (FORMS.iter().map(|form| form.name))
-            .chain(SUGAR.iter().map(|sugar| sugar.name))
-            .chain(USAGES.map(|(name, _)| name))
-            .chain(public.map(Operation::name));
         let exported = library.filter(|(_, entry)| entry.exported).map(|(name, _)| name);
         self.report.suggestion(
             name,
-            self.own_names(name).chain(exported).chain(built_in.map(|name| name as &str)),
+            self.own_names(name).chain(exported).chain(built_in_heads().map(|name| name as &str)),
         )
     }
 
@@ -151,4 +146,14 @@ impl Resolver<'_> {
 
 fn struct_hint(name: &str) -> String {
     format!("`{name}` is a struct; make one with `(new {name} …)`")
+}
+
+/// The forms, the declarations, and the library functions that are not written in Howl.
+pub fn built_in_heads() -> impl Iterator<Item = &'static str> {
+    let public = Operation::ALL.into_iter().filter(|operation| operation.describe().public);
+    (FORMS.iter().map(|form| form.name))
+        .chain(SUGAR.iter().map(|sugar| sugar.name))
+        .chain(servers::FORMS.map(|(name, ..)| name))
+        .chain(USAGES.map(|(name, _)| name))
+        .chain(public.map(Operation::name))
 }

@@ -18,7 +18,7 @@ const MIDDLEWARE: &str = "(middleware (lambda (req) body…) route…)";
 /// The name of a middleware's hidden parameter, which no program can spell.
 const NEXT: &str = "next.";
 
-const FORMS: [(&str, &str, Rule); 4] = [
+pub const FORMS: [(&str, &str, Rule); 4] = [
     ("route", ROUTE, |this, form| this.route(form)),
     ("middleware", MIDDLEWARE, |this, form| this.middleware(form)),
     ("grants", "(grants \"entry\"…)", |this, form| this.default_grants(form)),

@@ -19,6 +19,10 @@ const RULES: [(&str, Rule); 4] = [
     ("lost-append", lost_append::check),
 ];
 
+pub fn names() -> [&'static str; RULES.len()] {
+    RULES.map(|(name, _)| name)
+}
+
 pub fn run(program: &Program, notes: &Notes, report: &mut Report) {
     for (name, rule) in RULES {
         rule(&mut Context { program, notes, report, rule: name });
