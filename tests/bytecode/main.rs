@@ -1,5 +1,6 @@
 //! The bytecode verifier against forgeries, and the VM against whatever the verifier lets through.
 
+mod acceptance;
 mod artifacts;
 mod assembly;
 mod encoding;
@@ -7,7 +8,6 @@ mod execution;
 mod heap;
 mod mutation;
 mod provenance;
-mod scale;
 #[path = "../support/mod.rs"]
 pub mod support;
 

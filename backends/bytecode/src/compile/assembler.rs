@@ -173,8 +173,11 @@ impl Assembler {
 #[derive(Default)]
 pub(super) struct Constants {
     pool: Vec<Constant>,
-    indexes: HashMap<(std::mem::Discriminant<Constant>, u64, Option<Arc<str>>), u32>,
+    indexes: HashMap<Identity, u32>,
 }
+
+/// A constant's kind, bits and text. Unlike its value, that tells 0.0 from -0.0.
+type Identity = (std::mem::Discriminant<Constant>, u64, Option<Arc<str>>);
 
 impl Constants {
     /// The field that reads the constant.

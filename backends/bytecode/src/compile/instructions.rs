@@ -40,6 +40,13 @@ impl Compiler<'_> {
                 let [callee, _] = self.out.list(&callee);
                 self.produce(Opcode::CallClosure, result, &[callee, OUTGOING, OUTGOING]);
             }
+            // The VM has no page to call it. As a value it would need the checks of one that can recur.
+            InstructionKind::MakeClosure(_)
+                if operands.is_empty() && self.offered.contains(&result) =>
+            {
+                let nil = self.constants.source(&Constant::Nil);
+                self.produce(Opcode::Assign, result, &[nil]);
+            }
             InstructionKind::MakeClosure(callee) => {
                 let stored = |&(index, _): &(usize, _)| {
                     self.source

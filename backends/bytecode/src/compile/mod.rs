@@ -11,7 +11,10 @@ pub(crate) use registers::outgoing;
 use crate::{Bank, Draft, Function, Holds, Program, Provenance, Shape};
 use assembler::{Assembler, Constants};
 use cranelift_entity::{EntityRef, PrimaryMap};
-use howlframe_hfir::analysis::{Liveness, Loops, Ownership, Regions, predecessors, use_counts};
+use foldhash::HashSet;
+use howlframe_hfir::analysis::{
+    Liveness, Loops, Ownership, Regions, only_offered, predecessors, use_counts,
+};
 use howlframe_hfir::{self as hfir, ValueId, Verified};
 use registers::Registers;
 
@@ -41,6 +44,7 @@ pub fn draft(source: &Verified) -> Draft {
             loops: Loops::new(&predecessors(function)),
             registers: Registers::new(source, function, &liveness, &uses),
             uses,
+            offered: only_offered(function),
             out: Assembler::new(function.blocks.len()),
             constants: &mut constants,
             in_loop: false,
@@ -74,6 +78,7 @@ struct Compiler<'a> {
     regions: &'a Regions,
     loops: Loops,
     uses: PrimaryMap<ValueId, u32>,
+    offered: HashSet<ValueId>,
     registers: Registers,
     out: Assembler,
     constants: &'a mut Constants,

@@ -3,7 +3,7 @@
 
 use crate::{Function, FunctionId, InstructionKind, Program, ValueId};
 use cranelift_entity::{EntityRef, PrimaryMap};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 /// The nodes are the functions, and after them one node for each arity of function value.
 pub struct CallGraph {
@@ -23,15 +23,13 @@ impl CallGraph {
         };
         let mut edges = Vec::new();
         for (id, function) in program.functions.iter() {
-            let other_uses = uses_beside_offers(function);
+            let offered = only_offered(function);
             for instruction in function.instructions() {
                 let count = instruction.operands.len();
                 edges.push(match instruction.kind {
                     InstructionKind::Call(callee) => (id.index(), callee.index()),
                     InstructionKind::CallClosure => (id.index(), values_of(count - 1)),
-                    InstructionKind::MakeClosure(_)
-                        if other_uses.get(&instruction.result) == Some(&0) =>
-                    {
+                    InstructionKind::MakeClosure(_) if offered.contains(&instruction.result) => {
                         continue;
                     }
                     InstructionKind::MakeClosure(callee) => (
@@ -108,9 +106,9 @@ impl CallGraph {
     }
 }
 
-/// For each value that the function offers to a page, how many other uses it has.
-fn uses_beside_offers(function: &Function) -> HashMap<ValueId, isize> {
-    let mut counts = HashMap::default();
+/// The values that the function offers to a page, and has no other use for.
+pub fn only_offered(function: &Function) -> HashSet<ValueId> {
+    let mut counts = HashMap::<_, isize>::default();
     for instruction in function.instructions() {
         if let InstructionKind::Primitive(operation) = instruction.kind
             && operation.offers_to_page()
@@ -124,5 +122,5 @@ fn uses_beside_offers(function: &Function) -> HashMap<ValueId, isize> {
             counts.entry(value).and_modify(|count| *count += 1);
         }
     }
-    counts
+    counts.into_iter().filter(|&(_, others)| others == 0).map(|(value, _)| value).collect()
 }

@@ -10,7 +10,7 @@ mod ownership;
 mod regions;
 mod variables;
 
-pub use calls::CallGraph;
+pub use calls::{CallGraph, only_offered};
 pub use dominators::Dominators;
 pub use liveness::Liveness;
 pub use loops::Loops;

@@ -33,6 +33,7 @@ fn free_calls(program: &Program) -> PrimaryMap<FunctionId, u32> {
             program.functions[id].instructions().map(|instruction| match instruction.kind {
                 InstructionKind::Call(callee) => counts[callee],
                 InstructionKind::CallClosure => MAX_FREE_CALLS,
+                InstructionKind::Primitive(it) if it.describe().starts => MAX_FREE_CALLS,
                 _ => 0,
             });
         let count = calls.fold(1, u32::saturating_add);

@@ -1,4 +1,4 @@
-//! The verifier's bounds on its own work refuse nothing that the compiler makes.
+//! The verifier's bounds and its caution about calls refuse nothing that the compiler makes.
 
 use crate::support::Project;
 
@@ -28,4 +28,10 @@ fn many_registers_in_a_protected_region_and_many_branches_after_it() {
     let guarded =
         format!("(try_let (all (list {items})) (catch e (print e)) (print (list_len all)))");
     prints(&format!("{guarded} {branches} (print n)"), "3000\n3000\n");
+}
+
+#[test]
+fn a_function_that_only_a_page_could_call_with_itself() {
+    let source = "(web_app (defun apply (action) (action 1)) (apply (lambda (n) (print n))))";
+    Project::with(&[("a.howl", source)]).run("run --target bytecode a.howl").prints("1\n");
 }
