@@ -69,7 +69,7 @@ impl Resolver<'_> {
         let at = At(form.span);
         let mut statements = vec![self.router_call(form, "open_router", [])];
         statements.extend(self.routes_of_modules());
-        let is_port = |node: &Node| !node.form().is_some_and(|it| it.name == "route");
+        let is_port = |node: &Node| node.form().is_none_or(|it| it.name != "route");
         let Some((port, forms)) = form.operands.split_first().filter(|(port, _)| is_port(port))
         else {
             return self.malformed(form, SERVER);
