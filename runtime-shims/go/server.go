@@ -12,9 +12,13 @@ import (
 	"os"
 	"os/signal"
 	"strconv"
-	"sync"
 	"syscall"
+	"time"
 )
+
+// howlBallast is never touched, so it takes no memory. Without it the heap of a small server is
+// collected every thousand requests or so, for a tenth of its time.
+var howlBallast []byte
 
 func howlFrameHttpServerStart(port int64, serialized bool, dispatch *howlFunction, at howlSite) {
 	howlRequire(howlGrant{sort: "network:listen"}, at)
@@ -32,10 +36,12 @@ func howlFrameHttpServerStart(port int64, serialized bool, dispatch *howlFunctio
 		task.local, task.keepsTurn = &howlHandle{"request", served}, serialized
 		return howlRunTask(task, dispatch, at)
 	})
+	howlBallast = make([]byte, 16<<20)
+	go howlWatchConnections()
 	go server.Serve(listener)
 	go func() {
 		<-signals
-		patience, cancel := context.WithTimeout(context.Background(), howlTransferTime)
+		patience, cancel := context.WithTimeout(context.Background(), howlTransferSeconds*time.Second)
 		defer cancel()
 		server.Shutdown(patience)
 		exit := func(int, howlSite) howlValue { howlExit(0); return nil }
@@ -73,7 +79,7 @@ func howlListenAddress(port int64, at howlSite) netip.AddrPort {
 	return netip.AddrPortFrom(host, uint16(chosen))
 }
 
-func howlListen(address netip.AddrPort, at howlSite) net.Listener {
+func howlListen(address netip.AddrPort, at howlSite) howlListener {
 	// With plain "tcp", 0.0.0.0 would take IPv6 too.
 	network := "tcp"
 	if address.Addr().Is4() {
@@ -81,36 +87,24 @@ func howlListen(address netip.AddrPort, at howlSite) net.Listener {
 	}
 	listener, err := net.ListenTCP(network, net.TCPAddrFromAddrPort(address))
 	if err == nil {
-		return listener
+		return howlListener{listener}
 	}
 	panic(howlFailure("cannot listen on port "+strconv.Itoa(int(address.Port())), err, at))
 }
 
 func howlNewServer(handle func(*howlServed) (failed bool)) *http.Server {
-	// Shutdown would wait for connections that have yet to send a request.
-	var silent sync.Map
 	server := &http.Server{
 		Handler: http.HandlerFunc(func(writer http.ResponseWriter, request *http.Request) {
 			howlAnswer(writer, request, handle)
 		}),
-		ConnState: func(connection net.Conn, state http.ConnState) {
-			if state == http.StateNew {
-				silent.Store(connection, nil)
-			} else if state != http.StateIdle {
-				silent.LoadAndDelete(connection)
-			}
-		},
+		ConnState:                    howlNoteConnection,
 		MaxHeaderBytes:               howlMaxHeadBytes,
-		ReadHeaderTimeout:            howlHeadTime,
-		IdleTimeout:                  howlHeadTime,
 		DisableGeneralOptionsHandler: true,
 		ErrorLog:                     log.New(io.Discard, "", 0),
 	}
+	// Shutdown would wait for connections that have yet to send a request.
 	server.RegisterOnShutdown(func() {
-		silent.Range(func(connection, _ any) bool {
-			connection.(net.Conn).Close()
-			return true
-		})
+		howlCloseConnections(func(connection *howlConnection) bool { return !connection.isUsed.Load() })
 	})
 	return server
 }

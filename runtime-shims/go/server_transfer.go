@@ -7,7 +7,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"io"
-	"net"
 	"net/http"
 	"os"
 	"strconv"
@@ -18,13 +17,6 @@ import (
 const howlMaxHeadBytes = 64 << 10
 
 const howlMaxBodyBytes = 10 << 20
-
-// howlHeadTime is for a request's head to arrive, on a new connection or an idle one.
-const howlHeadTime = 10 * time.Second
-
-// howlTransferTime is for a body to arrive, a response to be taken, or the requests in flight at a
-// signal to end.
-const howlTransferTime = 30 * time.Second
 
 // howlLingerTime is for a client to stop sending. Closing on unread data would reset the connection,
 // response and all.
@@ -62,7 +54,7 @@ func howlReadBody(served *howlServed) (refusal howlDraft) {
 	var err error
 	if length <= howlMaxBodyBytes {
 		var body strings.Builder
-		http.NewResponseController(served.writer).SetReadDeadline(time.Now().Add(howlTransferTime))
+		http.NewResponseController(served.writer).SetReadDeadline(time.Now().Add(howlTransferSeconds * time.Second))
 		length, err = io.CopyBuffer(&body, io.LimitReader(served.request.Body, howlMaxBodyBytes+1), make([]byte, 4096))
 		served.body = body.String()
 	}
@@ -81,7 +73,7 @@ func howlRefuseRequest(served *howlServed) {
 	howlSendLast(served)
 	if connection, _, err := http.NewResponseController(served.writer).Hijack(); err == nil {
 		defer connection.Close()
-		connection.(*net.TCPConn).CloseWrite()
+		connection.(*howlConnection).CloseWrite()
 		connection.SetReadDeadline(time.Now().Add(howlLingerTime))
 		io.Copy(io.Discard, connection)
 	}
@@ -114,7 +106,6 @@ func howlSendDraft(served *howlServed) {
 	} else {
 		fields["Content-Length"] = []string{strconv.Itoa(len(draft.body))}
 	}
-	http.NewResponseController(served.writer).SetWriteDeadline(time.Now().Add(howlTransferTime))
 	served.writer.WriteHeader(draft.status)
 	io.WriteString(served.writer, draft.body)
 }

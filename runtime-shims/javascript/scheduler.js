@@ -66,13 +66,9 @@ export function howlContainErrors() {
   howlTurns.containsErrors = true;
 }
 
-/** Keeps the program going, with or without tasks, until the function that it gives is called. */
+/** Keeps the program going, with or without tasks. */
 export function howlHoldOpen() {
   howlTurns.unfinished++;
-  return () => {
-    howlTurns.unfinished--;
-    howlDispatch();
-  };
 }
 
 /**

@@ -30,6 +30,8 @@ import { HowlDict, HowlHandle, howlIsString } from "./value.js";
 
 const howlMaxResponseHeaders = 100;
 
+let howlLastType = "";
+
 const howlRoutes = new HowlDict();
 
 export function howlRouter() {
@@ -161,9 +163,19 @@ export function howlRespond(status, contentType, body, at) {
   if (status < 200 || status > 599) {
     throw new HowlError("VALUE_ERROR", `a response has a status from 200 to 599, not ${status}`, at);
   }
-  if (contentType !== "") howlSetHeader(draft, "Content-Type", howlHeaderText("content-type", howlText(contentType), at), at);
+  if (contentType !== "") howlSetHeader(draft, "Content-Type", howlCheckedType(howlText(contentType), at), at);
   draft.status = Number(status);
   draft.body = contents;
+}
+
+/**
+ * Nearly every response has the type of the one before.
+ * @param {string} type
+ * @param {number} at
+ */
+function howlCheckedType(type, at) {
+  if (type !== howlLastType) howlLastType = howlHeaderText("content-type", type, at);
+  return howlLastType;
 }
 
 /**

@@ -7,7 +7,8 @@ import { howlInsist } from "./request.js";
 import { howlExit, howlListening } from "./run.js";
 import { howlContainErrors, howlHoldOpen, howlIndependentTask, howlRunTask, howlTurns, howlUseScheduler } from "./scheduler.js";
 import { howlCurrentRequest, howlErrorDraft } from "./served.js";
-import { howlNewServer, howlSendDraft, howlShutDown } from "./server_transfer.js";
+import { howlShutDown, howlTraffic } from "./server_connections.js";
+import { howlNewServer, howlSendDraft } from "./server_transfer.js";
 import { howlErrorCode, howlFailure, howlInNode, howlRefusal } from "./system.js";
 import { HowlFunction, HowlHandle } from "./value.js";
 
@@ -32,7 +33,9 @@ export async function howlFrameHttpServerStart(port, serialized, dispatch, at) {
         served.draft = howlErrorDraft(500, { error: "internal server error", request_id: served.id });
       }
       howlSendDraft(served);
+      howlTraffic.handlers--;
     };
+    howlTraffic.handlers++;
     howlRunTask(task, dispatch, at);
   });
   howlUseScheduler();

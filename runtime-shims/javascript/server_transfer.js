@@ -1,6 +1,7 @@
 // Reading a request whole, and writing its response. None of this needs the turn.
 
 import { howlErrorDraft } from "./served.js";
+import { howlCountRequest, howlTraffic, howlTransferSeconds, howlWatchConnections } from "./server_connections.js";
 import { howlHasNonAscii } from "./string.js";
 
 /** @typedef {import("./served.js").HowlServed} HowlServed */
@@ -14,31 +15,18 @@ const howlTooLarge = "request body too large";
 /** It refuses what the other hosts' parsers do. */
 const howlSoundTarget = /^[^<>`?]*(?:\?[^<>"]*)?$/;
 
-/** Milliseconds for a request's head to arrive, on a new connection or an idle one. */
-const howlHeadTime = 10000;
-
-/** For a body to arrive, a response to be taken, or the requests in flight at a signal to end. */
-const howlTransferTime = 30000;
-
-/** For a client to stop sending. Closing on unread data would reset the connection, response and all. */
-const howlLingerTime = 5000;
-
-/**
- * `inFlight` counts the requests whose responses have not left, and `onIdle` is set once the server
- * is stopping. `digits` is what is left of one call of the system's generator.
- * @type {{ inFlight: number, onIdle: (() => void) | null, digits: string }}
- */
-const howlTraffic = { inFlight: 0, onIdle: null, digits: "" };
+/** What is left of one call of the system's generator. */
+let howlRandomDigits = "";
 
 /** @param {(served: HowlServed) => void} handle */
 export function howlNewServer(handle) {
   const server = process.getBuiltinModule("node:http").createServer({
     maxHeaderSize: howlMaxHeadBytes,
-    headersTimeout: howlHeadTime,
-    keepAliveTimeout: howlHeadTime,
-    requestTimeout: howlTransferTime,
+    keepAliveTimeout: 0,
+    requestTimeout: 1000 * howlTransferSeconds,
     connectionsCheckingInterval: 1000,
   });
+  howlWatchConnections(server);
   server.on("request", (request, response) => howlReceive(request, response, handle));
   server.on("checkContinue", (request, response) => {
     if (!(Number(request.headers["content-length"]) > howlMaxBodyBytes)) response.writeContinue();
@@ -48,26 +36,9 @@ export function howlNewServer(handle) {
   return Object.assign(server, { httpAllowHalfOpen: true });
 }
 
-/**
- * Takes no more connections, and calls `done` when no request is in flight.
- * @param {import("node:http").Server} server
- * @param {() => void} done
- */
-export function howlShutDown(server, done) {
-  if (howlTraffic.onIdle !== null) return;
-  howlTraffic.onIdle = done;
-  // The HTTP server's own `close` would cut off a response that is still being written.
-  process.getBuiltinModule("node:net").Server.prototype.close.call(server);
-  setTimeout(done, howlTraffic.inFlight === 0 ? 0 : howlTransferTime);
-}
-
-function howlLanded() {
-  if (--howlTraffic.inFlight === 0) howlTraffic.onIdle?.();
-}
-
 function howlNewRequestId() {
-  const digits = howlTraffic.digits || process.getBuiltinModule("node:crypto").randomBytes(4096).toString("hex");
-  howlTraffic.digits = digits.slice(32);
+  const digits = howlRandomDigits || process.getBuiltinModule("node:crypto").randomBytes(4096).toString("hex");
+  howlRandomDigits = digits.slice(32);
   return digits.slice(0, 32);
 }
 
@@ -81,19 +52,11 @@ function howlReceive(request, response, handle) {
   /** @type {HowlServed} */
   const served = { request, response, id: howlNewRequestId(), body: null, parameters: null, draft };
   const { "content-length": length = "0", "transfer-encoding": encoding } = request.headers;
+  howlCountRequest(request.socket, 1);
   if (!howlSoundTarget.test(request.url ?? "")) howlRefuseRequest(served, 400, "malformed request");
   else if (Number(length) > howlMaxBodyBytes) howlRefuseRequest(served, 413, howlTooLarge);
   else if (length !== "0" || encoding !== undefined) howlReadBody(served, handle);
-  else howlTakeOff(served, handle);
-}
-
-/**
- * @param {HowlServed} served
- * @param {(served: HowlServed) => void} handle
- */
-function howlTakeOff(served, handle) {
-  howlTraffic.inFlight++;
-  handle(served);
+  else handle(served);
 }
 
 /**
@@ -105,8 +68,6 @@ function howlReadBody(served, handle) {
   /** @type {Buffer[]} */
   const pieces = [];
   let length = 0;
-  howlTraffic.inFlight++;
-  request.on("close", howlLanded);
   request.on("data", (piece) => {
     if (length > howlMaxBodyBytes) return;
     pieces.push(piece);
@@ -116,12 +77,13 @@ function howlReadBody(served, handle) {
   request.on("end", () => {
     if (length > howlMaxBodyBytes) return;
     served.body = Buffer.concat(pieces.splice(0));
-    howlTakeOff(served, handle);
+    handle(served);
   });
 }
 
 /**
- * The response is whole without being ended, which would close the connection at once.
+ * The response is whole without being ended. That would close the connection at once, and with data
+ * still unread the client would get a reset in place of the response.
  * @param {HowlServed} served
  * @param {number} status
  * @param {string} error
@@ -134,28 +96,11 @@ function howlRefuseRequest(served, status, error) {
   response.write(body, () => request.socket.end());
   request.resume();
   request.socket.on("end", () => request.socket.destroySoon());
-  setTimeout(() => request.socket.destroy(), howlLingerTime);
 }
 
 /** @param {HowlServed} served */
 export function howlSendDraft(served) {
-  const { response, request } = served;
-  response.end(howlWriteHead(served, howlTraffic.onIdle !== null));
-  if (response.writableLength === 0 || request.socket.destroyed) {
-    howlLanded();
-    return;
-  }
-  const { socket } = request;
-  const alarm = setTimeout(() => socket.destroy(), howlTransferTime);
-  const land = () => {
-    clearTimeout(alarm);
-    response.off("finish", land);
-    socket.off("close", land);
-    howlLanded();
-  };
-  // A client may send any number of requests ahead.
-  socket.setMaxListeners(0).on("close", land);
-  response.on("finish", land);
+  served.response.end(howlWriteHead(served, howlTraffic.isStopping));
 }
 
 /**
@@ -163,7 +108,8 @@ export function howlSendDraft(served) {
  * @param {HowlServed} served
  * @param {boolean} isLast
  */
-function howlWriteHead({ response, id, draft }, isLast) {
+function howlWriteHead({ request, response, id, draft }, isLast) {
+  howlCountRequest(request.socket, -1);
   const status = draft.status || 204;
   const hasBody = status !== 204 && status !== 304;
   let body = hasBody ? draft.body : "";

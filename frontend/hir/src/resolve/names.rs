@@ -5,7 +5,6 @@ use super::sugar::SUGAR;
 use super::{Resolver, servers};
 use crate::build::At;
 use crate::declarations::{USAGES, report_malformed};
-use crate::header::Name;
 use crate::library::Library;
 use crate::operators::Operator;
 use crate::refused::refuse;
@@ -95,14 +94,10 @@ impl Resolver<'_> {
 
     pub(super) fn unknown_function(&mut self, form: Form, name_span: Span) -> Expression {
         let (name, at) = (form.name, At(form.span));
-        if refuse(form, self.report) {
-            // It binds its name for the rest of the body, whose uses of it are not at fault.
-            if let ("store_open", Some(store)) = (name, form.operands.first().and_then(Name::of)) {
-                self.declare(&store);
-            }
-            return at.invalid([]);
-        }
-        if report_malformed(form, self.report) || self.report_misplaced_server_form(form) {
+        if refuse(form, self.report)
+            || report_malformed(form, self.report)
+            || self.report_misplaced_server_form(form)
+        {
             return at.invalid([]);
         }
         let hint = match self.item(name, name_span) {
