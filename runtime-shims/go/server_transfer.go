@@ -18,6 +18,10 @@ const howlMaxHeadBytes = 64 << 10
 
 const howlMaxBodyBytes = 10 << 20
 
+// howlCountedBodyBytes is well within what net/http buffers, and so counts more cheaply than we can,
+// unless the response is flushed.
+const howlCountedBodyBytes = 1024
+
 // howlLingerTime is for a client to stop sending. Closing on unread data would reset the connection,
 // response and all.
 const howlLingerTime = 5 * time.Second
@@ -103,7 +107,7 @@ func howlSendDraft(served *howlServed) {
 	}
 	if draft.status == http.StatusNoContent || draft.status == http.StatusNotModified {
 		fields["Content-Type"], draft.body = nil, ""
-	} else {
+	} else if draft.body == "" || len(draft.body) > howlCountedBodyBytes || fields["Connection"] != nil {
 		fields["Content-Length"] = []string{strconv.Itoa(len(draft.body))}
 	}
 	served.writer.WriteHeader(draft.status)

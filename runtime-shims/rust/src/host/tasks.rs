@@ -73,7 +73,8 @@ struct Waiter {
 
 pub(super) struct Turns {
     /// By the time from which each is ready, which for a sleeper is still to come, and then by number.
-    queue: BTreeMap<(Duration, u64), Ready>,
+    /// `None` is the end of the program.
+    queue: BTreeMap<(Duration, u64), Option<Ready>>,
     waiters: BTreeMap<Wait, Waiter>,
     /// The number of the latest place in the queue.
     count: u64,
@@ -106,9 +107,9 @@ impl Turns {
         }
     }
 
-    fn enqueue(&mut self, time: Duration, ready: Ready) {
+    fn enqueue(&mut self, time: Duration, ready: impl Into<Option<Ready>>) {
         self.count += 1;
-        self.queue.insert((time, self.count), ready);
+        self.queue.insert((time, self.count), ready.into());
     }
 
     /// Whether no task but the running one exists, or can come from outside.
@@ -130,6 +131,11 @@ impl Host {
             heap::charge(TASK_BYTES);
             self.turns.enqueue(self.started.elapsed(), Ready::New(task, body.clone()));
         }
+    }
+
+    /// Ends the program after the tasks that are ready now have had their turns.
+    pub(crate) fn end_in_turn(&mut self) {
+        self.turns.enqueue(self.started.elapsed(), None);
     }
 
     pub fn end_task(&mut self, has_failed: bool) {
@@ -254,7 +260,7 @@ impl Host {
             let delay = match self.turns.queue.first_entry() {
                 Some(first) if first.key().0 <= now => {
                     let ready = first.remove();
-                    return Ok(Some(self.begin(ready)));
+                    return Ok(ready.map(|ready| self.begin(ready)));
                 }
                 Some(first) => first.key().0 - now,
                 None => Duration::MAX,

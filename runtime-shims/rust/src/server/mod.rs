@@ -46,7 +46,12 @@ impl Host {
         let address =
             SocketAddr::new(self.settings.listen_host, self.settings.port.unwrap_or(port));
         let inbox = self.open_inbox();
-        let deliver = move |event| inbox.post(move |host: &mut Host| host.take_event(event));
+        let deliver = move |event| {
+            inbox.post(move |host: &mut Host| {
+                host.take_event(event);
+                Ok(())
+            })
+        };
         let port = listener::listen(address, deliver).map_err(|error| {
             system::failure(&format!("cannot listen on port {}", address.port()), &error)
         })?;
@@ -56,8 +61,8 @@ impl Host {
         self.flush()
     }
 
-    fn take_event(&mut self, event: Event) -> Result<(), Fault> {
-        let Event::Requests(arrivals) = event else { return Err(Fault::exit(0)) };
+    fn take_event(&mut self, event: Event) {
+        let Event::Requests(arrivals) = event else { return self.end_in_turn() };
         for Arrival { request, id, reply } in arrivals {
             let (parameters, draft) = Default::default();
             let served = Served { request, id, parameters, draft, reply: Some(reply).into() };
@@ -70,7 +75,6 @@ impl Host {
             };
             self.start_task(self.server.dispatch.clone(), task);
         }
-        Ok(())
     }
 }
 
