@@ -87,5 +87,5 @@ fn a_module_holds_only_declarations() {
     let used = |text| project(r#"(use "m.howl" as m)"#, &[("m.howl", text)]);
     used("(module (print 1))").assert_error("PARSE_ERROR", "only declarations");
     used("(module (const A))").assert_error("PARSE_ERROR", "malformed `const`");
-    used(r#"(module (route "/" f))"#).assert_error("HFIR_TARGET_INFEASIBLE", "route");
+    used("(module (schema users))").assert_error("HFIR_TARGET_INFEASIBLE", "schema");
 }
