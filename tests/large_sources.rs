@@ -34,6 +34,13 @@ fn a_cond_of_five_thousand_arms() {
 }
 
 #[test]
+fn a_long_cond_whose_tests_hold_statements() {
+    let test = |index| format!("(or (= x {index}) (let (y (hide x)) (= y -{index})))");
+    let arms = lines(2500, |index| format!("({} {index})", test(index)));
+    agrees(&format!("(defun pick (x) (cond {arms})) (print (pick (hide -2499)))"), "2499");
+}
+
+#[test]
 fn five_hundred_nested_branches() {
     let branches = lines(500, |index| format!("(if (> x {index}) (do (inc n)"));
     let closing = r#") (print "never"))"#.repeat(500);

@@ -13,6 +13,8 @@ use howlframe_hfir::{BlockId, Function, Site, table};
 const SMALL_EXIT: u32 = 6;
 /// Past this many blocks the smaller side of a branch is the nested one, which keeps nesting shallow.
 const LARGE_ARM: u32 = 48;
+/// How many dominators a large node may be lifted past, which keeps the search linear.
+const MAX_LIFT: usize = 256;
 
 pub(crate) fn lay_out(nodes: Nodes) -> Vec<Statement> {
     let mut predecessors: Predecessors = table(nodes.len(), Vec::new());
@@ -21,7 +23,12 @@ pub(crate) fn lay_out(nodes: Nodes) -> Vec<Statement> {
     }
     let (dominators, loops) = (Dominators::new(&predecessors), Loops::new(&predecessors));
     let empty = table(nodes.len(), Vec::new());
+    let is_merge = |id: BlockId| predecessors[id].iter().filter(|&&from| from < id).count() > 1;
+    let mut last_merges = table(nodes.len(), Function::ENTRY);
+    nodes.keys().filter(|&id| is_merge(id)).for_each(|id| last_merges[dominators.parent(id)] = id);
     let mut layout = Layout {
+        holders: nodes.keys().map(|id| dominators.parent(id)).collect(),
+        last_merges,
         after_node: empty.clone(),
         after_loop: empty,
         follows: table(nodes.len(), false),
@@ -29,8 +36,8 @@ pub(crate) fn lay_out(nodes: Nodes) -> Vec<Statement> {
         dominators,
         loops,
     };
-    for (id, from) in predecessors.iter().filter(|(_, from)| !from.is_empty()) {
-        layout.place(id, from.iter().filter(|&&from| from < id).count() > 1);
+    for id in predecessors.keys().filter(|&id| !predecessors[id].is_empty()) {
+        layout.place(id, is_merge(id));
     }
     layout.sequence(Function::ENTRY)
 }
@@ -44,6 +51,10 @@ struct Layout {
     after_loop: PrimaryMap<BlockId, Vec<BlockId>>,
     /// Whether a node is in one of those lists.
     follows: PrimaryMap<BlockId, bool>,
+    /// The node that each is written in or after: its immediate dominator, unless it was lifted.
+    holders: PrimaryMap<BlockId, BlockId>,
+    /// The last merge that each node immediately dominates, or else the entry.
+    last_merges: PrimaryMap<BlockId, BlockId>,
 }
 
 impl Layout {
@@ -57,6 +68,10 @@ impl Layout {
         let shared = self.loops.around(id).find(|&header| header != id);
         let left = self.loops.around(parent).take_while(|&header| Some(header) > shared).last();
         match left {
+            None if let Some(holder) = self.lift(id, shared) => {
+                self.after_node[holder].push(id);
+                self.holders[id] = holder;
+            }
             Some(header)
                 if is_merge || header == parent || self.dominators.size(id) > SMALL_EXIT =>
             {
@@ -66,6 +81,32 @@ impl Layout {
             _ => return,
         }
         self.follows[id] = true;
+    }
+
+    /// The dominator to write a large node after, if it would otherwise stand inside the block of
+    /// an earlier node, which it never breaks out to. A `cond` whose tests are `or`s has such a
+    /// block for each arm, and would nest as deep as it is long.
+    fn lift(&self, id: BlockId, in_loop: Option<BlockId>) -> Option<BlockId> {
+        if self.dominators.size(id) <= LARGE_ARM {
+            return None;
+        }
+        let (mut inner, mut found) = (id, None);
+        for _ in 0..MAX_LIFT {
+            let outer = self.holders[inner];
+            let is_guard = matches!(self.nodes[outer].exit, Exit::Guard { .. });
+            if inner == Function::ENTRY || is_guard || self.loops.around(outer).next() != in_loop {
+                break;
+            }
+            if self.after_node[outer].last().is_some_and(|&it| !self.follows[inner] || it > inner) {
+                found = Some(outer);
+            }
+            // The node may break out to a later merge, so it has to stay inside that one's block.
+            if self.last_merges[outer] > id {
+                break;
+            }
+            inner = outer;
+        }
+        found
     }
 
     fn sequence(&mut self, first: BlockId) -> Vec<Statement> {
