@@ -41,7 +41,9 @@ fn compare(program: &Path) {
     let stdin: String = stated("stdin").flat_map(|line| [line, "\n"]).collect();
     let run = |options: &[&str], file: &Path, stdin: &[u8]| {
         let mut line = vec!["run".to_owned()];
-        line.extend(stated("allow").map(|grant| format!("--allow-caps={grant}")));
+        // A server that may listen never ends.
+        let grants = stated("allow").filter(|_| !text.contains("(http_server"));
+        line.extend(grants.map(|grant| format!("--allow-caps={grant}")));
         line.extend(stated("max-instructions").map(|most| format!("--max-instructions={most}")));
         line.extend(options.iter().map(|&option| option.to_owned()));
         line.push(file.display().to_string());

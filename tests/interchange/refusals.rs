@@ -154,6 +154,20 @@ fn a_global_is_written_once_before_anything_can_read_it() {
 }
 
 #[test]
+fn a_server_starts_once_and_under_its_own_root() {
+    let captures = json!({"captures": []});
+    let task = json!({"result": "f", "op": "make_closure", "target": "idle", "operands": captures});
+    let operands = json!({"port": {"int": "0"}, "serialized": {"bool": false}, "dispatch": "f"});
+    let start = json!({"op": "call", "kind": "extern", "target": "http_server_start", "operands": operands});
+    let mut document = with_instructions(json!([call("serve"), call("serve")]));
+    add_function(&mut document, "serve", json!([task, start]));
+    add_function(&mut document, "idle", json!([]));
+    assert_refused(&document, "needs the root `http_server`");
+    document["root"] = json!("http_server");
+    assert_refused(&document, "more than once");
+}
+
+#[test]
 fn nesting_is_limited_but_not_below_what_source_can_have() {
     let (open, close) = ("(while (blank (read_line)) (print 1) ".repeat(499), ")".repeat(499));
     run("check", &lowered(&[("a.howl", &format!("(cli_app {open}{close})"))])).exits(0);

@@ -124,6 +124,10 @@ impl Checker<'_> {
                 let arity = self.int(operands.len() as i64 - 1);
                 operands[0] = self.operation(Operation::ExpectFunction, &[operands[0], arity]);
             }
+            Primitive(Operation::HttpServerStart) => {
+                let arity = self.int(0);
+                operands[2] = self.operation(Operation::ExpectFunction, &[operands[2], arity]);
+            }
             Primitive(Operation::IntIncrement) if !self.knows(operands[0], Fact::IsBelowAnInt) => {
                 *kind = Primitive(Operation::IntAdd);
                 operands.push(self.int(1));

@@ -23,7 +23,7 @@ use serde::Deserialize;
 pub fn read(bytes: &[u8]) -> Result<(Verified, Root)> {
     let document = parse(bytes)?;
     let mut program = build(&document)?;
-    rules::check(&program)?;
+    rules::check(&program, document.root)?;
     collections::admit(&mut program);
     checks::insert(&mut program);
     insert_casts(&mut program);

@@ -1,10 +1,12 @@
 //! The rules that lowering keeps by construction, and that passes and hosts therefore assume.
 
-use crate::{Cause, Refusal, Result, require};
+use crate::{Cause, Refusal, Result, Root, require};
 use cranelift_entity::{EntityRef, PrimaryMap};
 use foldhash::HashMap;
 use howlframe_hfir::analysis::{CallGraph, Dominators, Loops, Regions, predecessors};
-use howlframe_hfir::{BlockId, Function, FunctionId, InstructionKind, Program, Terminator, table};
+use howlframe_hfir::{
+    Block, BlockId, Function, FunctionId, InstructionKind, Program, Terminator, table,
+};
 use howlframe_operations::{Access, Operation};
 
 /// Of a function, a call or a struct. A JavaScript function takes fewer than 65,535 arguments.
@@ -14,7 +16,7 @@ const MAX_NESTING: usize = 512;
 /// Each is a labelled block in generated code, and one level of source opens up to three.
 const MAX_OPEN_JOINS: usize = 3 * MAX_NESTING;
 
-pub fn check(program: &Program) -> Result {
+pub fn check(program: &Program, root: Root) -> Result {
     let main = &program.functions[program.main];
     require!(
         !main.is_library() && main.parameters().is_empty(),
@@ -48,6 +50,7 @@ pub fn check(program: &Program) -> Result {
             }
         }
     }
+    check_server(program, root)?;
     check_globals(program, main)
 }
 
@@ -73,6 +76,34 @@ fn check_size(function: &Function) -> Result {
         let guards = std::iter::successors(regions.guard_of(id), |&guard| regions.guard_of(guard));
         let depth = loops.around(id).chain(guards).take(MAX_NESTING + 1).count();
         limit(depth, MAX_NESTING, "loops and guards inside each other")?;
+    }
+    Ok(())
+}
+
+/// A host has one server, and `build` meters a server by its root. So one chain of plain calls,
+/// none of them in a loop, may lead to `http_server_start`.
+fn check_server(program: &Program, root: Root) -> Result {
+    let mut sites = HashMap::<_, Vec<_>>::default();
+    for (id, function) in program.functions.iter() {
+        let loops = Loops::new(&predecessors(function));
+        for (block, Block { instructions, .. }) in function.blocks.iter() {
+            let is_once = loops.around(block).next().is_none();
+            for instruction in instructions {
+                let (started, is_once) = match instruction.kind {
+                    InstructionKind::Primitive(Operation::HttpServerStart) => (None, is_once),
+                    InstructionKind::Call(callee) => (Some(callee), is_once),
+                    InstructionKind::MakeClosure(callee) => (Some(callee), false),
+                    _ => continue,
+                };
+                sites.entry(started).or_default().push((id, is_once));
+            }
+        }
+    }
+    let mut started = None;
+    while let Some(found) = sites.remove(&started) {
+        require!(root == Root::HttpServer, "`http_server_start` needs the root `http_server`");
+        require!(matches!(found[..], [(_, true)]), "`http_server_start` can run more than once");
+        started = Some(found[0].0);
     }
     Ok(())
 }
