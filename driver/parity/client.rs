@@ -59,11 +59,14 @@ struct Response {
 
 /// Whether the program's root is `http_server`.
 pub fn is_server(program: &Path) -> bool {
+    let Ok(source) = Source::read(program) else { return false };
+    if source.is_hfir() {
+        let read = howlframe_interchange::read(&source.bytes);
+        return read.is_ok_and(|(_, root)| root == howlframe_interchange::Root::HttpServer);
+    }
     let mut sources = SourceMap::default();
-    let root = Source::read(program).ok().and_then(|source| {
-        let file = howlframe_syntax::decode("", &source.bytes, &mut sources).ok()?;
-        howlframe_syntax::read(&sources, file, &mut Vec::new())
-    });
+    let file = howlframe_syntax::decode("", &source.bytes, &mut sources).ok();
+    let root = file.and_then(|file| howlframe_syntax::read(&sources, file, &mut Vec::new()));
     root.is_some_and(|root| root.form().is_some_and(|form| form.name == "http_server"))
 }
 

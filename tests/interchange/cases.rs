@@ -1,6 +1,7 @@
 //! Every case does the same from its HFIR JSON as from its source.
 
 use crate::support::{Finished, Project, finish};
+use serde_json::Value;
 use std::path::Path;
 use std::{fs, thread};
 use walkdir::WalkDir;
@@ -14,6 +15,30 @@ fn the_cases_run_alike_from_json() {
 #[test]
 fn the_abi_fixtures_run_alike_from_json() {
     compare_all("tests/conformance/abi_v1");
+}
+
+/// This is where effects are granted and servers get their requests.
+#[test]
+fn the_manifests_are_met_from_json() {
+    let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
+    for path in ["conformance/lowered_hfir_abi_v1.json", "cases/servers/requests.json"] {
+        let (path, project) = (tests.join(path), Project::with(&[]));
+        let mut manifest: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+        for case in manifest["cases"].as_array_mut().unwrap() {
+            let fixture = case["fixture"].as_str().unwrap();
+            let source = path.with_file_name(fixture);
+            let json = format!("{fixture}.json");
+            project
+                .run(&format!("build --target hfir '{}' -o {json}", source.display()))
+                .prints("");
+            case["fixture"] = json.into();
+        }
+        project.write("manifest.json", manifest.to_string());
+        project
+            .run("parity --targets bytecode manifest.json")
+            .exits(0)
+            .says(" 0 failed, 0 skipped");
+    }
 }
 
 fn compare_all(folder: &str) {
