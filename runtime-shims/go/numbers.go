@@ -139,7 +139,7 @@ func howlTruncatedRemainder(left, right float64, at howlSite) (rest float64, opp
 
 func howlIntAdd(left, right int64, at howlSite) int64 {
 	sum := left + right
-	if (sum < left) != (right < 0) {
+	if (sum^left)&(sum^right) < 0 {
 		panic(howlOverflow(at))
 	}
 	return sum
@@ -147,7 +147,7 @@ func howlIntAdd(left, right int64, at howlSite) int64 {
 
 func howlIntSubtract(left, right int64, at howlSite) int64 {
 	difference := left - right
-	if (difference > left) != (right < 0) {
+	if (left^right)&(left^difference) < 0 {
 		panic(howlOverflow(at))
 	}
 	return difference

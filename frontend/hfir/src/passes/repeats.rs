@@ -1,13 +1,14 @@
 //! Reuses the result of a pure operation that an earlier instruction has computed already.
 
 use crate::analysis::{Dominators, predecessors};
-use crate::{BlockId, Function, InstructionKind, Operands, ValueId};
+use crate::{BlockId, Function, InstructionKind, Operands, Type, ValueId};
 use cranelift_entity::PrimaryMap;
 use foldhash::HashMap;
 use howlframe_operations::Access;
 
-/// Only scalars are reused: keeping a string or a list alive for later can cost more than it saves.
-/// An operation that can fail would have failed the first time.
+/// Only numbers are reused. A test is cheapest beside its branch, and keeping a string or a list
+/// alive for later can cost more than it saves. An operation that can fail would have failed the
+/// first time.
 pub(super) fn reuse_results(function: &mut Function) {
     let dominators = Dominators::new(&predecessors(function));
     let mut aliases: PrimaryMap<ValueId, ValueId> = function.values.keys().collect();
@@ -16,7 +17,9 @@ pub(super) fn reuse_results(function: &mut Function) {
         block.instructions.retain(|instruction| {
             let is_pure = matches!(instruction.kind, InstructionKind::Primitive(_))
                 && instruction.kind.access() == Access::Pure;
-            if !is_pure || !function.values[instruction.result].ty.is_scalar() {
+            if !is_pure
+                || ![Type::INT, Type::FLOAT].contains(&function.values[instruction.result].ty)
+            {
                 return true;
             }
             let key = (
