@@ -2,6 +2,7 @@
 //! to print what an independent oracle computes.
 
 mod floats;
+mod formatter;
 mod integers;
 mod json;
 mod property;
