@@ -87,7 +87,8 @@ pub fn reason(error: &io::Error) -> String {
     }
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+/// When an error was found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Phase {
     Compile,
@@ -101,18 +102,23 @@ pub struct Report {
     /// The class of an error, or the rule of a warning.
     pub code: &'static str,
     pub message: String,
+    /// Empty, with 0 for the line and the column, if it has no place.
     pub file: String,
     pub line: u32,
     pub column: u32,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub warning: bool,
+    /// All of it as a person reads it, with the source line and a hint where there are any.
     #[serde(skip)]
     pub text: String,
+    /// The same for a terminal, if stderr is one that wants colour.
+    #[serde(skip)]
+    pub(crate) coloured: Option<String>,
 }
 
 impl Report {
     /// An error at the first place of `trace`, called from the others.
-    pub fn new(phase: Phase, class: ErrorClass, message: String, trace: &[Place]) -> Self {
+    pub(crate) fn new(phase: Phase, class: ErrorClass, message: String, trace: &[Place]) -> Self {
         let mut text = format!("error[{class}]: {message}\n");
         for (depth, Place { file, line, column }) in trace.iter().enumerate() {
             let lead = if depth == 0 { "  at " } else { CALLED_FROM };
@@ -120,12 +126,13 @@ impl Report {
         }
         let (file, line, column) =
             trace.first().map(|at| (at.file.to_string(), at.line, at.column)).unwrap_or_default();
-        Self { phase, code: class.name(), message, file, line, column, warning: false, text }
+        let (code, warning, coloured) = (class.name(), false, None);
+        Self { phase, code, message, file, line, column, warning, text, coloured }
     }
 
-    pub fn show(&self, format: ErrorFormat) {
+    pub(crate) fn show(&self, format: ErrorFormat) {
         match format {
-            ErrorFormat::Text => console::write_error(&self.text),
+            ErrorFormat::Text => console::write_error(self.coloured.as_ref().unwrap_or(&self.text)),
             ErrorFormat::Json => {
                 let object = serde_json::to_string(self).expect("a report is plain data");
                 console::write_error(object + "\n");

@@ -1,4 +1,28 @@
-//! The `howlframe` command: its command line, the toolchains that it drives, and parity.
+//! A compiler for Howl, as a library and as the `howlframe` command.
+//!
+//! A [`Program`] is compiled from a string. It can then be run under the grants that you give it,
+//! with its output captured, or emitted as bytecode, Go or JavaScript.
+//!
+//! ```
+//! use howlframe::{Grants, Program, Settings, Target};
+//!
+//! let source = r#"(cli_app (print "Hello," (read_line)) (env "HOME"))"#;
+//! let program = Program::compile("greet.howl", source)?;
+//!
+//! let denied = program.run(Settings::default(), b"Ada")?;
+//! assert_eq!(denied.stdout, b"Hello, Ada\n");
+//! assert_eq!(denied.error.unwrap().code, "CAPABILITY_DENIED");
+//!
+//! let grants = Grants::parse("environment:read=HOME")?;
+//! let allowed = program.run(Settings { grants, ..Settings::default() }, b"Ada")?;
+//! assert_eq!(allowed.exit_code, 0);
+//!
+//! assert_eq!(program.emit(Target::Go)?[0].name, "main.go");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! To make something else of a program, implement [`Backend`], which reads the graph of [`hfir`],
+//! and pass it to [`Program::emit_with`].
 
 mod abi;
 mod cache;
@@ -7,6 +31,7 @@ mod cli;
 mod commands;
 mod console;
 mod deadline;
+mod embedding;
 mod failure;
 mod help;
 mod hosts;
@@ -18,6 +43,12 @@ mod process;
 mod source;
 mod toolchain;
 
+pub use embedding::{Error, Finished, Program};
+pub use failure::{Phase, Report};
+pub use howlframe_backend::{Backend, Options, OutputFile, Refusal, Target};
+pub use howlframe_hfir as hfir;
+pub use howlframe_operations as operations;
+pub use howlframe_runtime::{GrantError, Grants, Settings};
 pub use parity::{CaseId, list_cases};
 
 use clap::Parser;
@@ -35,12 +66,18 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
     let arguments = abi::translate(arguments);
     let cli = Cli::parse_from(["howlframe".into()].iter().chain(&arguments));
     let format = cli.error_format;
-    let outcome = thread::Builder::new()
-        .stack_size(STACK_BYTES)
-        .spawn(move || carry_out(cli, &arguments))
-        .map_err(|error| Failure::io("reserve 1 GiB of address space for the stack", error))
-        .and_then(|work| work.join().unwrap_or_else(|payload| panic::resume_unwind(payload)));
+    let outcome = on_large_stack(|| carry_out(cli, &arguments));
     process::conclude(outcome.map_or_else(|failure| failure.report(format), |()| 0))
+}
+
+fn on_large_stack<T: Send>(work: impl FnOnce() -> Outcome<T> + Send) -> Outcome<T> {
+    thread::scope(|scope| {
+        thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn_scoped(scope, work)
+            .map_err(|error| Failure::io("reserve 1 GiB of address space for the stack", error))
+            .and_then(|work| work.join().unwrap_or_else(|payload| panic::resume_unwind(payload)))
+    })
 }
 
 fn carry_out(cli: Cli, arguments: &[OsString]) -> Outcome {

@@ -8,7 +8,7 @@ use howlframe_backend::{Backend, Options, OutputFile, Target, feasibility};
 use howlframe_bytecode::VerifiedProgram;
 use howlframe_dispatch::Stop;
 use howlframe_hfir::{Metering, Place, Verified};
-use howlframe_hir::{Program, Root};
+use howlframe_hir::{Loader, Program, Root};
 use howlframe_interchange::{self as interchange, Cause, Refusal};
 use howlframe_lowering::Entry;
 use howlframe_operations::ErrorClass;
@@ -23,6 +23,13 @@ const BACKENDS: &[&dyn Backend] = &[
     &howlframe_go::Go,
     &howlframe_javascript::JavaScript,
 ];
+
+pub fn backend(target: Target) -> Outcome<&'static dyn Backend> {
+    BACKENDS.iter().copied().find(|backend| backend.target() == target).ok_or_else(|| {
+        let message = format!("no backend makes files for the {} target", target.name());
+        Failure::error(ErrorClass::BackendUnsupported, message)
+    })
+}
 
 /// The limits that generated code carries. The VM and the interpreter learn theirs when they run.
 #[derive(Clone, Copy, Default)]
@@ -42,7 +49,7 @@ pub struct Checked {
 
 enum Form {
     Tree(Program),
-    /// Read from HFIR JSON.
+    /// Read from HFIR JSON, or already lowered.
     Graph(Verified),
 }
 
@@ -59,7 +66,7 @@ pub fn check(source: &Source, warnings: Warnings, target: Option<Target>) -> Out
         let name = source.file_name();
         return Err(Failure::Usage(format!("{name} is bytecode, and this needs the source file")));
     }
-    let (name, mut sources) = (source.program_name(), SourceMap::default());
+    let name = source.program_name();
     if source.is_hfir() {
         let (graph, root) = interchange::read(&source.bytes)
             .map_err(|refusal| refused(&source.file_name(), &refusal, target))?;
@@ -68,10 +75,23 @@ pub fn check(source: &Source, warnings: Warnings, target: Option<Target>) -> Out
             interchange::Root::WebApp => Root::WebApp,
             interchange::Root::HttpServer => Root::HttpServer,
         };
-        return Ok(Checked { root, form: Form::Graph(graph), name, sources, warnings: Vec::new() });
+        let (form, sources) = (Form::Graph(graph), SourceMap::default());
+        return Ok(Checked { root, form, name, sources, warnings: Vec::new() });
     }
+    check_howl(name, &source.file_name(), &source.bytes, source, warnings)
+}
+
+/// Checks source. `name` is the one that products are given.
+pub fn check_howl(
+    name: String,
+    file_name: &str,
+    bytes: &[u8],
+    loader: &dyn Loader,
+    warnings: Warnings,
+) -> Outcome<Checked> {
+    let mut sources = SourceMap::default();
     let howlframe_hir::Checked { program, mut diagnostics } =
-        howlframe_hir::check(&source.file_name(), &source.bytes, source, &mut sources);
+        howlframe_hir::check(file_name, bytes, loader, &mut sources);
     diagnostics.retain(|it| warnings == Warnings::Shown || it.is_error());
     match program {
         Some(program) => {
@@ -109,6 +129,11 @@ impl Checked {
     /// What stands for the whole file when nothing is run: a module has only its tests.
     pub fn natural_entry(&self) -> Entry {
         if self.root == Root::Module { Entry::Tests } else { Entry::Main }
+    }
+
+    /// The program as a graph, which unlike the tree can be dropped on a small stack.
+    pub fn without_tree(self) -> Outcome<Self> {
+        Ok(Self { form: Form::Graph(self.graph(Entry::Main)?), ..self })
     }
 
     fn graph(&self, entry: Entry) -> Outcome<Verified> {
@@ -174,11 +199,18 @@ impl Checked {
         target: Target,
         limits: Limits,
     ) -> Outcome<Vec<OutputFile>> {
+        self.emit_with(backend(target)?, compiled, limits)
+    }
+
+    pub fn emit_with(
+        &self,
+        backend: &dyn Backend,
+        compiled: &Verified,
+        limits: Limits,
+    ) -> Outcome<Vec<OutputFile>> {
         let is_page = self.root == Root::WebApp;
         let options = Options { name: self.name.clone(), max_steps: limits.max_steps, is_page };
-        let backends = BACKENDS.iter().filter(|backend| backend.target() == target);
-        let files = backends.map(|backend| backend.emit(compiled, &options));
-        Ok(files.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+        Ok(backend.emit(compiled, &options)?)
     }
 
     fn infeasible(&self, message: String, place: &Place) -> Vec<Report> {
@@ -204,9 +236,10 @@ pub fn reports(diagnostics: &[Diagnostic], sources: &SourceMap) -> Vec<Report> {
             (sources.name(span.file).to_owned(), line, column)
         });
         let (file, line, column) = place.unwrap_or_default();
-        let text = diagnostic.render(sources, console::wants_colour()).trim_end().to_owned() + "\n";
+        let render = |colour| diagnostic.render(sources, colour).trim_end().to_owned() + "\n";
+        let (text, coloured) = (render(false), console::wants_colour().then(|| render(true)));
         let message = diagnostic.message.clone();
-        Report { phase: Phase::Compile, code, message, file, line, column, warning, text }
+        Report { phase: Phase::Compile, code, message, file, line, column, warning, text, coloured }
     };
     diagnostics.iter().map(report).collect()
 }
@@ -234,12 +267,17 @@ pub fn execute(
         .map_err(|error| Failure::io("handle SIGXFSZ", error))?;
     let mut host = Host::new(settings);
     let result = run(&mut host, &|stop| _ = outcome_of(stop).map_err(|it| it.report(format)));
+    conclude(host, result)
+}
+
+/// Does what is left to do once a program has stopped.
+pub fn conclude(mut host: Host, result: Result<(), Stop>) -> Outcome {
     let flushed = host.flush().map_err(|fault| Stop { fault, trace: Vec::new() });
     let least_code = if host.clean_up() { 0 } else { 1 };
     flushed.and(result).or_else(outcome_of).and(crate::failure::exit(least_code))
 }
 
-fn outcome_of(Stop { fault, trace }: Stop) -> Outcome {
+pub fn outcome_of(Stop { fault, trace }: Stop) -> Outcome {
     match fault.kind() {
         FaultKind::Exit(code) => crate::failure::exit(*code),
         FaultKind::Error { class, message } => {

@@ -14,7 +14,7 @@ mod value;
 
 pub use fault::{Fault, FaultKind};
 pub use grants::{GrantError, Grants};
-pub use host::{Host, Inbox, OnEnd, Settings, Task, Turn, Wait, depth_exceeded};
+pub use host::{Capture, Host, Inbox, OnEnd, Settings, Task, Turn, Wait, depth_exceeded};
 pub use http::Url;
 pub use value::{
     Bytes, Closure, Dict, Handle, Record, Sequence, Shape, Short, TextBuffer, Value, Variable, View,

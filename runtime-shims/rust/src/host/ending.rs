@@ -1,7 +1,6 @@
 //! What has to happen however the program ends.
 
 use super::Host;
-use super::output::write_error;
 use crate::{Fault, FaultKind, server};
 
 pub(super) type ExitHook = Box<dyn FnOnce() -> Result<(), Fault>>;
@@ -16,7 +15,7 @@ impl Host {
         let mut is_clean = true;
         for fault in self.exit_hooks.into_iter().filter_map(|hook| hook().err()) {
             if let FaultKind::Error { class, message } = fault.kind() {
-                write_error(format!("error[{class}]: {message}\n").as_bytes());
+                self.output.write_error(format!("error[{class}]: {message}\n").as_bytes());
             }
             is_clean = false;
         }

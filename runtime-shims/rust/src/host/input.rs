@@ -17,6 +17,10 @@ pub(super) struct Input {
 }
 
 impl Input {
+    pub fn holding(buffer: Vec<u8>) -> Self {
+        Self { buffer, has_ended: true, ..Self::default() }
+    }
+
     /// Takes the next `length` bytes, less the byte-order mark that may open the stream.
     fn take(&mut self, length: usize) -> &[u8] {
         let taken = &self.buffer[self.start..][..length];

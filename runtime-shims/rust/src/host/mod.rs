@@ -6,7 +6,7 @@ mod output;
 pub(crate) mod system;
 mod tasks;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::net::{IpAddr, Ipv4Addr};
 use std::rc::Rc;
 use std::sync::mpsc;
@@ -24,6 +24,7 @@ use input::Input;
 use output::Output;
 use tasks::Turns;
 
+pub use output::Capture;
 pub use tasks::{Inbox, OnEnd, Task, Turn, Wait};
 
 /// The steps between two looks at the heap.
@@ -31,6 +32,7 @@ const SLICE: u64 = 1024;
 /// The steps between two looks at the clock. They are fewer, because one step can be slow.
 const TIMED_SLICE: u64 = 64;
 
+/// The terms on which a program runs. The default grants nothing.
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub grants: Grants,
@@ -92,6 +94,12 @@ impl Host {
             fuel: 0,
             settings,
         }
+    }
+
+    /// A host whose stdin is these bytes, and whose stdout and stderr go to `capture`.
+    pub fn capturing(settings: Settings, stdin: Vec<u8>, capture: Rc<RefCell<Capture>>) -> Self {
+        let output = Output::capturing(capture);
+        Self { input: Input::holding(stdin), output, ..Self::new(settings) }
     }
 
     /// Hands out the next slice of steps, at least one. This is also the safe point at which the
