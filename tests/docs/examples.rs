@@ -1,6 +1,6 @@
 //! Runs the programs of `examples/` and of the documentation on every host.
 
-use crate::{files_under, repository};
+use crate::{Block, blocks, files_under, repository};
 use std::fs;
 use std::path::Path;
 
@@ -12,8 +12,8 @@ fn every_example_in_the_documentation_passes_parity() {
     for page in files_under("docs", "md").into_iter().chain([repository().join("README.md")]) {
         let text = fs::read_to_string(&page).unwrap();
         let stem = page.file_stem().unwrap().to_string_lossy();
-        for (line, program) in programs(&text) {
-            fs::write(folder.path().join(format!("{stem}_line_{line}.howl")), program).unwrap();
+        for Block { line, text, .. } in blocks(&text).into_iter().filter(|it| it.kind == "lisp") {
+            fs::write(folder.path().join(format!("{stem}_line_{line}.howl")), text).unwrap();
         }
     }
     assert_parity(folder.path());
@@ -46,17 +46,6 @@ fn the_sample_requests_are_decided_by_the_sample_policy() {
 fn run_in_examples(arguments: &[&str]) -> duct::Expression {
     let arguments = ["run", "--allow-caps", "filesystem:read=."].iter().chain(arguments);
     duct::cmd(HOWLFRAME, arguments).dir(repository().join("examples"))
-}
-
-/// Each fenced `lisp` block of a page, with the line of its fence.
-fn programs(page: &str) -> Vec<(usize, String)> {
-    let mut lines = (1..).zip(page.lines());
-    let mut programs = Vec::new();
-    while let Some((fence, _)) = lines.find(|(_, line)| line.trim() == "```lisp") {
-        let block = lines.by_ref().map(|(_, line)| line).take_while(|line| line.trim() != "```");
-        programs.push((fence, block.flat_map(|line| [line, "\n"]).collect()));
-    }
-    programs
 }
 
 fn assert_parity(folder: &Path) {
