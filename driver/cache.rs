@@ -3,6 +3,7 @@
 //! An entry is one file that appears by a rename, so a concurrent user sees all of it or none.
 
 use crate::failure::{Failure, Outcome};
+use crate::process;
 use howlframe_operations::ErrorClass;
 use sha2::{Digest, Sha256};
 use std::fs::{self, DirBuilder, File};
@@ -34,6 +35,7 @@ pub fn entry<'a>(
     if File::open(&path).and_then(|file| file.set_modified(SystemTime::now())).is_ok() {
         return Ok(path);
     }
+    process::catch_interruptions()?;
     let fail = |error| unusable(&folder, error);
     let workshop = tempfile::tempdir_in(&folder).map_err(fail)?;
     let product = workshop.path().join("product");

@@ -138,6 +138,7 @@ impl fmt::Display for Host {
 }
 
 pub fn scratch_folder() -> Outcome<TempDir> {
+    process::catch_interruptions()?;
     let folder = tempfile::Builder::new().prefix("howlframe-").tempdir();
     folder.map_err(|error| Failure::io("make a temporary folder", error))
 }

@@ -20,6 +20,15 @@ pub const MAX_CAPTURE_BYTES: usize = 256 << 20;
 /// How long the output of an ended child may take to arrive.
 const DRAIN_TIME: Duration = Duration::from_secs(5);
 
+/// How long a captured child has to tidy up after an interruption, before it is killed.
+const GRACE_TIME: Duration = Duration::from_secs(3);
+
+/// How often the wait for a captured child looks for an interruption.
+const WATCH_INTERVAL: Duration = Duration::from_millis(200);
+
+/// Signals this close are one request: `timeout`, for one, signals its child and then its group.
+const ECHO_TIME: Duration = Duration::from_millis(500);
+
 struct Children {
     running: Vec<Pid>,
     forwarding: bool,
@@ -49,19 +58,34 @@ impl Children {
 /// Does for children in other groups what the terminal does for those in ours. The command then
 /// unwinds, and so removes its temporary files; a second signal does not wait for that.
 fn forward(mut signals: Signals) {
+    let mut first_asked = None;
     for number in signals.forever() {
         let mut children = children();
         if number == SIGTSTP {
             children.signal(Signal::STOP);
             let _ = emulate_default_handler(number);
             children.signal(Signal::CONT);
-        } else if children.interruption.replace(number).is_some() {
+        } else if first_asked.get_or_insert_with(Instant::now).elapsed() > ECHO_TIME {
             children.signal(Signal::KILL);
             let _ = emulate_default_handler(number);
-        } else if let Some(signal) = Signal::from_named_raw(number) {
+        } else if children.interruption.replace(number).is_none()
+            && let Some(signal) = Signal::from_named_raw(number)
+        {
             children.signal(signal);
         }
     }
+}
+
+/// From now on an interruption unwinds the command. Call it before making a temporary folder.
+pub fn catch_interruptions() -> Outcome {
+    let mut children = children();
+    if !children.forwarding {
+        let signals = Signals::new([SIGINT, SIGTERM, SIGQUIT, SIGTSTP])
+            .map_err(|error| Failure::io("handle signals", error))?;
+        thread::spawn(|| forward(signals));
+        children.forwarding = true;
+    }
+    Ok(())
 }
 
 /// Ends with `code`. If that stands for the signal that interrupted this process, it ends by that
@@ -93,14 +117,9 @@ pub struct Child {
 
 impl Child {
     pub fn start(command: Expression) -> Outcome<Self> {
+        catch_interruptions()?;
         let mut children = children();
         children.check_interruption()?;
-        if !children.forwarding {
-            let signals =
-                Signals::new([SIGINT, SIGTERM, SIGQUIT, SIGTSTP]).map_err(cannot_start)?;
-            thread::spawn(|| forward(signals));
-            children.forwarding = true;
-        }
         let handle = command.unchecked().start().map_err(cannot_start)?;
         let id = Pid::from_raw(handle.pids()[0] as i32).expect("a process id is positive");
         children.running.push(id);
@@ -111,6 +130,19 @@ impl Child {
     pub fn wait_for(&self, limit: Duration) -> Outcome<Option<u8>> {
         let ended = self.handle.wait_timeout(limit).map_err(cannot_wait)?;
         Ok(ended.map(|output| exit_code(output.status)))
+    }
+
+    /// [`Self::wait_for`], which an interruption cuts short even if the child ignores it.
+    fn wait_unless_interrupted(&self, limit: Duration) -> Outcome<Option<u8>> {
+        let started = Instant::now();
+        while children().interruption.is_none() {
+            let left = limit.saturating_sub(started.elapsed());
+            let code = self.wait_for(left.min(WATCH_INTERVAL))?;
+            if code.is_some() || left.is_zero() {
+                return Ok(code);
+            }
+        }
+        self.wait_for(GRACE_TIME)
     }
 
     /// Asks it to end. One that has ended already need not be asked.
@@ -195,7 +227,7 @@ pub fn attend(
     let (started, (listener, lines)) = (Instant::now(), mpsc::channel());
     let streams = [collect(stdout, Some(listener)), collect(stderr, None)];
     visit(&child, lines);
-    let code = child.wait_for(limit.saturating_sub(started.elapsed()))?;
+    let code = child.wait_unless_interrupted(limit.saturating_sub(started.elapsed()))?;
     drop(child);
     children().check_interruption()?;
 

@@ -87,6 +87,8 @@ pub fn build_go(files: &[OutputFile], platform: &Platform) -> Outcome<PathBuf> {
         let mut arguments = vec!["build".into(), "-o".into(), OsString::from(product)];
         arguments.extend(GO_FLAGS.iter().map(OsString::from));
         let command = duct::cmd(&go, arguments).dir(workshop).env("GOOS", os).env("GOARCH", arch);
+        // An interrupted `go` leaves its own temporary folder, which so goes with the workshop.
+        let command = command.env("GOTMPDIR", workshop);
         let command = GO_ENVIRONMENT.iter().fold(command, |it, (name, value)| it.env(name, value));
         let build = process::capture(&command, BUILD_TIME_LIMIT)?;
         let complaint = String::from_utf8_lossy(&build.stderr);
