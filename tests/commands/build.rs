@@ -52,15 +52,6 @@ fn a_script_runs_in_either_kind_of_package() {
 }
 
 #[test]
-fn os_and_arch_cross_compile() {
-    let project = Project::with(&[HELLO]);
-    project.run("build hello.howl --target native --os windows --arch arm64").prints("");
-    assert!(project.read("hello.exe").starts_with(b"MZ"));
-    project.run("build hello.howl --target native --os beos").exits(2).complains("dist list");
-    project.run("build hello.howl --os linux").exits(2).complains("--target native");
-}
-
-#[test]
 fn a_step_limit_is_compiled_into_generated_code_only() {
     let project = Project::with(&[SPIN]);
     project.run("build spin.howl --target js --max-instructions 9 -o out").prints("");

@@ -9,6 +9,7 @@ mod inspect;
 mod manifests;
 mod pages;
 mod parity;
+mod platforms;
 mod processes;
 mod run;
 #[path = "../support/mod.rs"]
