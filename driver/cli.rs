@@ -221,6 +221,9 @@ pub struct Parity {
     /// The form of the report on stdout.
     #[arg(long, default_value = "text")]
     pub format: ReportFormat,
+    /// Also write a report as one HTML page, with the hosts' output side by side.
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

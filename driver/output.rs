@@ -1,4 +1,4 @@
-//! Writing what `build` and `fmt` make: whole or not at all, and never over work that is not ours.
+//! Writing what the commands make: whole or not at all, and never over work that is not ours.
 
 use crate::failure::{Failure, Outcome};
 use std::fs::{self, Permissions};
@@ -27,9 +27,7 @@ pub fn check_replaceable(path: &Path, mark: &[u8]) -> Outcome {
 
 /// Writes the files beside their places, and only then renames them into place.
 pub fn write_all(outputs: &[Output], sources: &[PathBuf]) -> Outcome {
-    for Output { path, .. } in outputs {
-        check_destination(path, sources).map_err(|error| cannot_write(path, error))?;
-    }
+    outputs.iter().try_for_each(|output| check_destination(&output.path, sources))?;
     let mut staged = Vec::new();
     for output in outputs {
         staged.extend(stage(output).map_err(|error| cannot_write(&output.path, error))?);
@@ -56,16 +54,17 @@ pub fn rewrite(path: &Path, contents: &[u8]) -> Outcome {
     replace().map_err(|error| cannot_write(path, error))
 }
 
-fn check_destination(path: &Path, sources: &[PathBuf]) -> io::Result<()> {
+/// Refuses a path at which there is a folder or a source file.
+pub fn check_destination(path: &Path, sources: &[PathBuf]) -> Outcome {
     let Ok(old) = fs::metadata(path) else { return Ok(()) };
     let is_old = |source| {
         fs::metadata(source).is_ok_and(|facts| (facts.dev(), facts.ino()) == (old.dev(), old.ino()))
     };
     let is_howl = path.extension().is_some_and(|extension| extension == "howl");
     if old.is_dir() {
-        Err(io::ErrorKind::IsADirectory.into())
+        Err(cannot_write(path, io::ErrorKind::IsADirectory.into()))
     } else if is_howl || sources.iter().any(is_old) {
-        Err(io::Error::other("it is a source file; choose another -o"))
+        Err(cannot_write(path, io::Error::other("it is a source file; choose another path")))
     } else {
         Ok(())
     }

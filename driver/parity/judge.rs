@@ -5,6 +5,7 @@ use super::client;
 use super::difference::first_difference;
 use super::observe::{Entry, Observation};
 use super::server::Request;
+use super::visible;
 use crate::hosts::Host;
 use crate::process::Ending;
 use serde::Serialize;
@@ -32,26 +33,19 @@ impl Problem {
 }
 
 pub fn problems(case: &Case, runs: &[Observation]) -> Vec<Problem> {
-    let expected = &case.expected;
     if let Some(first) = runs.first()
-        && expected.class.is_none()
+        && case.expected.class.is_none()
         && runs.iter().all(|run| !run.compiled)
     {
         let message = format!("no host compiles the program{}", quoted_stderr(first));
         return vec![Problem { hosts: runs.iter().map(|run| run.host).collect(), message }];
     }
     let mut problems: Vec<Problem> = Vec::new();
-    let mut reference = None;
+    let reference = reference(case, runs);
     for run in runs {
-        let messages = if let Ending::Exited(code) = run.ending {
-            let mut messages = disagreements(reference.get_or_insert(run), run);
-            messages.extend(unmet(expected, run, code));
-            messages.extend(client::unmet(&case.questions, &run.answers));
-            messages
-        } else {
-            vec![run.ending.to_string()]
-        };
-        for message in messages {
+        let reference = reference.filter(|_| has_exited(run));
+        let messages = reference.map(|it| disagreements(it, run)).unwrap_or_default();
+        for message in messages.into_iter().chain(shortfalls(case, run)) {
             match problems.iter_mut().find(|problem| problem.message == message) {
                 Some(problem) => problem.hosts.push(run.host),
                 None => problems.push(Problem { hosts: vec![run.host], message }),
@@ -59,6 +53,25 @@ pub fn problems(case: &Case, runs: &[Observation]) -> Vec<Problem> {
         }
     }
     problems
+}
+
+/// The run that the others are held to, so that the blame falls on the odd one out: one that meets
+/// the expectations if any does, then the one that most agree with, then the first.
+pub fn reference<'a>(case: &Case, runs: &'a [Observation]) -> Option<&'a Observation> {
+    runs.iter().filter(|run| has_exited(run)).min_by_key(|run| {
+        let dissenters = runs.iter().filter(|other| !disagreements(run, other).is_empty());
+        (!shortfalls(case, run).is_empty(), dissenters.count())
+    })
+}
+
+fn has_exited(run: &Observation) -> bool {
+    matches!(run.ending, Ending::Exited(_))
+}
+
+/// What is wrong with a run, whatever the other hosts did.
+fn shortfalls(case: &Case, run: &Observation) -> Vec<String> {
+    let Ending::Exited(code) = run.ending else { return vec![run.ending.to_string()] };
+    [unmet(&case.expected, run, code), client::unmet(&case.questions, &run.answers)].concat()
 }
 
 fn disagreements(reference: &Observation, run: &Observation) -> Vec<String> {
@@ -176,14 +189,15 @@ fn file_difference(
     }
 }
 
-fn fate(run: &Observation) -> String {
+pub fn fate(run: &Observation) -> String {
     if run.compiled { run.ending.to_string() } else { "did not compile the program".to_owned() }
 }
 
 fn quoted_stderr(run: &Observation) -> String {
-    let stderr = String::from_utf8_lossy(&run.stderr);
-    let lines = stderr.lines().take(QUOTED_LINES);
-    lines.map(|line| format!("\n  | {line:.QUOTED_WIDTH$}")).collect()
+    // No character takes more than four bytes.
+    let start = |line: &[u8]| visible::text(&line[..line.len().min(4 * QUOTED_WIDTH)]);
+    let lines = run.stderr.split_inclusive(|&byte| byte == b'\n').take(QUOTED_LINES).map(start);
+    lines.map(|line| format!("\n  | {:.QUOTED_WIDTH$}", line.trim_end_matches('\n'))).collect()
 }
 
 /// Drops the white space, CR included, at the end of each line and around the whole.

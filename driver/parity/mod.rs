@@ -8,21 +8,26 @@ mod difference;
 mod discover;
 mod judge;
 mod manifest;
+mod matrix;
 mod observe;
+mod progress;
 mod report;
 mod server;
 mod shapes;
+mod side_by_side;
+mod visible;
 
 pub use discover::{CaseId, list_cases};
 
 use crate::cli::{Parity, ReportFormat};
-use crate::console;
 use crate::failure::{self, Failure, Outcome};
 use crate::hosts::Host;
+use crate::output::{self, Output};
 use case::Case;
 use discover::Found;
 use howlframe_operations::ErrorClass;
 use judge::Problem;
+use progress::Progress;
 use report::Verdict;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
@@ -40,24 +45,34 @@ pub fn run(options: &Parity) -> Outcome {
                        entry of a manifest";
         return Err(Failure::error(ErrorClass::ValueError, message));
     }
+    options.html.iter().try_for_each(|path| output::check_destination(path, &options.paths))?;
 
+    let verdicts = decide_all(found, options)?;
+    let totals = report::finish(&verdicts, options.format)?;
+    if let Some(path) = options.html.clone() {
+        let contents = matrix::html(&verdicts, &totals).into();
+        output::write_all(&[Output { path, contents, executable: false }], &options.paths)?;
+    }
+    failure::exit(u8::from(totals.failed > 0))
+}
+
+fn decide_all(found: Vec<Found>, options: &Parity) -> Outcome<Vec<Verdict>> {
     let jobs = options.jobs.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    let mut verdicts = Vec::new();
+    let (progress, mut verdicts) = (Progress::new(found.len()), Vec::new());
     in_order(
         found,
         jobs,
-        |found| decide(found, options),
+        |Found { id, case }| progress.during(&id.name, || decide(&id, case, options)),
         |verdict| {
             let verdict = verdict?;
             if options.format == ReportFormat::Text {
-                console::line(&verdict)?;
+                progress.line(&verdict)?;
             }
             verdicts.push(verdict);
             Ok(())
         },
     )?;
-    let totals = report::finish(&verdicts, options.format)?;
-    failure::exit(u8::from(totals.failed > 0))
+    Ok(verdicts)
 }
 
 /// Works on `jobs` items at once, and hands over each result once all before it have been.
@@ -91,7 +106,7 @@ fn in_order<Item: Send, Product: Send>(
     })
 }
 
-fn decide(Found { id, case }: Found, options: &Parity) -> Outcome<Verdict> {
+fn decide(id: &CaseId, case: Result<Case, String>, options: &Parity) -> Outcome<Verdict> {
     let mut verdict = Verdict::new(id.name.clone());
     let outcome = match case {
         Ok(case) => compare(case, options, &mut verdict),
@@ -102,7 +117,7 @@ fn decide(Found { id, case }: Found, options: &Parity) -> Outcome<Verdict> {
         Err(stop @ Failure::Exit(_)) => return Err(stop),
         Err(failure) => verdict.problems.push(Problem::of_the_case(failure.to_string())),
     }
-    verdict.conclude(&id, options);
+    verdict.conclude(id, options);
     Ok(verdict)
 }
 
@@ -115,6 +130,9 @@ fn compare(case: Case, options: &Parity, verdict: &mut Verdict) -> Outcome {
     }
     let (case, observations) = observe::on_hosts(case, &verdict.hosts, options.time_limit)?;
     verdict.problems = judge::problems(&case, &observations);
+    if options.html.is_some() && !verdict.problems.is_empty() {
+        verdict.comparisons = side_by_side::outputs(&case, &observations);
+    }
     Ok(())
 }
 

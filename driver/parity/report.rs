@@ -2,39 +2,54 @@
 
 use super::discover::CaseId;
 use super::judge::Problem;
+use super::{matrix, visible};
 use crate::cli::{Parity, ReportFormat};
 use crate::console;
 use crate::failure::Outcome;
 use crate::hosts::Host;
+use howlframe_templates::report::Comparison;
 use serde::Serialize;
 use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Status {
+pub enum Status {
     Passed,
     Failed,
     Skipped,
 }
 
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+            Self::Skipped => "skipped",
+        }
+    }
+}
+
 #[derive(Debug, Serialize)]
 pub struct Verdict {
-    name: String,
-    status: Status,
+    pub name: String,
+    pub status: Status,
     /// The hosts that it ran on.
     pub hosts: Vec<Host>,
     /// The hosts whose toolchain is missing.
     pub unsupported: Vec<Problem>,
     pub problems: Vec<Problem>,
     /// For a failure, the command that runs just this case again.
-    reproduce: Option<String>,
+    pub reproduce: Option<String>,
+    /// For a failure, the output that the HTML report shows.
+    #[serde(skip)]
+    pub comparisons: Vec<Comparison>,
 }
 
 impl Verdict {
     pub fn new(name: String) -> Self {
-        let (hosts, unsupported, problems) = Default::default();
-        Self { name, status: Status::Skipped, hosts, unsupported, problems, reproduce: None }
+        let (hosts, unsupported, problems, reproduce, comparisons) = Default::default();
+        Self { name, status: Status::Skipped, hosts, unsupported, problems, reproduce, comparisons }
     }
 
     /// Settles the status. A case passes only if every host that it is meant for took part.
@@ -51,7 +66,9 @@ impl Verdict {
     fn command(&self, id: &CaseId, options: &Parity) -> String {
         let mut words = vec!["howlframe parity".to_owned()];
         let involved = self.problems.iter().chain(&self.unsupported).flat_map(|it| &it.hosts);
-        let hosts: BTreeSet<_> = involved.chain(self.hosts.first()).collect();
+        let mut hosts: BTreeSet<_> = involved.collect();
+        // A host without a problem agrees with the reference, so it can stand in for it.
+        hosts.extend(self.hosts.iter().find(|host| !hosts.contains(host)));
         words.extend((!hosts.is_empty()).then(|| format!("--targets {}", listed(hosts, ","))));
         words.extend(options.require_all.then(|| "--require-all".to_owned()));
         let time_limit = humantime::format_duration(options.time_limit).to_string();
@@ -63,17 +80,20 @@ impl Verdict {
         words.join(" ")
     }
 
+    /// Each problem, after the hosts that have it.
+    pub fn complaints(&self) -> impl Iterator<Item = String> {
+        self.unsupported.iter().chain(&self.problems).map(|Problem { hosts, message }| {
+            if hosts.is_empty() {
+                message.clone()
+            } else {
+                format!("{}: {message}", listed(hosts, ", "))
+            }
+        })
+    }
+
     fn details(&self) -> String {
-        let entries =
-            self.unsupported.iter().chain(&self.problems).map(|Problem { hosts, message }| {
-                if hosts.is_empty() {
-                    message.clone()
-                } else {
-                    format!("{}: {message}", listed(hosts, ", "))
-                }
-            });
         let command = self.reproduce.iter().map(|command| format!("reproduce: {command}"));
-        entries.chain(command).collect::<Vec<_>>().join("\n")
+        visible::text(self.complaints().chain(command).collect::<Vec<_>>().join("\n"))
     }
 }
 
@@ -83,7 +103,7 @@ fn listed<'a>(hosts: impl IntoIterator<Item = &'a Host>, separator: &str) -> Str
 
 impl Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let name = &self.name;
+        let name = visible::text(&self.name);
         match self.status {
             Status::Passed => write!(f, "PASS {name}"),
             Status::Failed => write!(f, "FAIL {name}"),
@@ -101,6 +121,12 @@ pub struct Totals {
     skipped: usize,
 }
 
+impl Display for Totals {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} passed, {} failed, {} skipped", self.passed, self.failed, self.skipped)
+    }
+}
+
 #[derive(Serialize)]
 struct JsonReport<'a> {
     #[serde(flatten)]
@@ -113,9 +139,12 @@ pub fn finish(verdicts: &[Verdict], format: ReportFormat) -> Outcome<Totals> {
     let count = |status| verdicts.iter().filter(|verdict| verdict.status == status).count();
     let [passed, failed, skipped] = [Status::Passed, Status::Failed, Status::Skipped].map(count);
     let totals = Totals { passed, failed, skipped };
-    let closing = format!("{passed} passed, {failed} failed, {skipped} skipped");
     let document = match format {
-        ReportFormat::Text => return console::line(closing).map(|()| totals),
+        ReportFormat::Text => {
+            let table = matrix::failures(verdicts).map(|table| format!("\n{table}\n"));
+            console::line(format_args!("{}{totals}", table.unwrap_or_default()))?;
+            return Ok(totals);
+        }
         ReportFormat::Junit => junit(verdicts, &totals),
         ReportFormat::Json => {
             let report = JsonReport { totals: &totals, cases: verdicts };
@@ -123,7 +152,7 @@ pub fn finish(verdicts: &[Verdict], format: ReportFormat) -> Outcome<Totals> {
         }
     };
     console::line(document)?;
-    console::write_error(closing + "\n");
+    console::write_error(format!("{totals}\n"));
     Ok(totals)
 }
 
@@ -137,7 +166,7 @@ fn junit(verdicts: &[Verdict], Totals { failed, skipped, .. }: &Totals) -> Strin
             Status::Failed => format!(r#"<failure message="{summary}">{details}</failure>"#),
             Status::Skipped => format!(r#"<skipped message="{summary}"/>"#),
         };
-        let name = xml_text(&verdict.name);
+        let name = xml_text(&visible::text(&verdict.name));
         format!("    <testcase classname=\"parity\" name=\"{name}\">{result}</testcase>\n")
     });
     format!(
@@ -147,12 +176,10 @@ fn junit(verdicts: &[Verdict], Totals { failed, skipped, .. }: &Totals) -> Strin
     )
 }
 
-/// XML cannot hold most control characters at all, even as references.
+/// The text must be [`visible`] already: XML cannot hold most controls, even as references.
 fn xml_text(text: &str) -> String {
     let escaped = text.chars().map(|character| match character {
         '&' | '<' | '>' | '"' => format!("&#{};", u32::from(character)),
-        '\n' | '\t' => character.to_string(),
-        ..' ' | '\u{fffe}' | '\u{ffff}' => character.escape_unicode().to_string(),
         _ => character.to_string(),
     });
     escaped.collect()

@@ -1,5 +1,7 @@
-//! The shells of the files that HowlFrame generates. They hold no logic of a program, and escape
-//! nothing: every field is source code already.
+//! The shells of the files that HowlFrame generates. They hold no logic of a program. Those for
+//! source code escape nothing: every field is source code already.
+
+pub mod report;
 
 pub use askama::Template;
 

@@ -28,9 +28,55 @@ fn a_host_that_prints_something_else_fails() {
     bytecode: (nothing more)
     got:      "more\n"
   reproduce: howlframe parity --targets bytecode,javascript --time-limit 30s hello.howl
+
+case        bytecode  javascript
+hello.howl  ok        FAIL
+
 0 passed, 1 failed, 0 skipped
 "#
     );
+}
+
+/// Writes markup, controls and bytes that are not UTF-8 to both streams, and fails.
+const UNRULY: &str = r#"say() { printf '</td><script>"&]]>\033[2J\000\377\n'; }
+    say; say >&2; exit 3"#;
+
+#[test]
+fn whatever_a_program_writes_is_text_in_every_report() {
+    let escapes = r"\u{1b}[2J\u{0}\xff";
+    let markup = "&#60;/td&#62;&#60;script&#62;&#34;&#38;]]&#62;";
+    let text = with_node(UNRULY, "");
+    text.exits(1).says(&format!("| </td><script>\"&]]>{escapes}\n"));
+    let junit = with_node(UNRULY, "--format junit");
+    junit.exits(1).says(&format!("| {markup}{escapes}\n"));
+    let folder = Project::with(&[]);
+    with_node(UNRULY, &format!("--html {:?}", folder.path("new/report.html"))).exits(1);
+    let html = String::from_utf8(folder.read("new/report.html")).unwrap();
+    let cell = format!(r#"<td class="wrong"><span>{markup}</span><mark>\u{{1b}}</mark>"#);
+    assert!(html.contains(&cell) && html.contains(r"<mark>\u{0}\xff</mark>"), "{html}");
+    assert!(html.contains(r#"<td class="ok">ok</td><td class="FAIL">FAIL</td>"#), "{html}");
+    assert!(!html.contains("<script") && !junit.stdout.contains("<script"));
+    for report in [text.stdout, junit.stdout, html] {
+        assert!(!report.contains(['\x1b', '\0', '\u{fffd}']), "{report}");
+    }
+}
+
+#[test]
+fn the_html_report_does_not_replace_a_case() {
+    let project = Project::with(&[HELLO, BROKEN]);
+    let run = project.run("parity --html hello.howl broken.howl");
+    assert_eq!(run.exits(1).complains("it is a source file").stdout, "");
+    assert_eq!(project.read("hello.howl"), HELLO.1.as_bytes());
+}
+
+#[test]
+fn the_blame_falls_on_the_host_that_misses_the_expectation() {
+    let project = Project::with(&[("a.howl", "(cli_app (print 1)) ;> 2")]);
+    project.write_script("bin/node", "echo 2");
+    finish(project.howlframe("parity a.howl").env("PATH", project.path("bin")))
+        .exits(1)
+        .says("case    bytecode  interpreter  go       javascript\n")
+        .says("a.howl  FAIL      FAIL         missing  ok\n");
 }
 
 #[test]

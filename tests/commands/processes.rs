@@ -1,7 +1,7 @@
 //! Deadlines, signals, pipes and terminals.
 
 use crate::support::{Finished, HOWLFRAME, Project, TARGETS, finish, isolated};
-use crate::{SECRET, SPIN};
+use crate::{HELLO, SECRET, SPIN};
 use duct::unix::HandleExt;
 use signal_hook::consts::SIGINT;
 use std::fs::File;
@@ -29,10 +29,10 @@ fn family() -> Project {
 /// Runs the command, calls `meanwhile` once its descendants live, and returns once all are dead.
 fn outlive(
     project: &Project,
-    line: &str,
+    command: duct::Expression,
     meanwhile: impl Fn(&duct::Handle),
 ) -> std::process::Output {
-    let command = project.howlframe(line).env("TMPDIR", project.path("."));
+    let command = command.env("TMPDIR", project.path("."));
     let handle = isolated(command).stdout_capture().stderr_capture().start().unwrap();
     let (pipe, (sender, events)) = (project.path("alive"), mpsc::channel());
     thread::spawn(move || {
@@ -61,7 +61,8 @@ fn the_deadline_ends_a_loop_and_keeps_its_output() {
 fn no_descendant_outlives_the_deadline() {
     for target in TARGETS {
         let line = format!("run --target {target} --allow-caps process --deadline 3s parent.howl");
-        let output = outlive(&family(), &line, |_| {});
+        let project = family();
+        let output = outlive(&project, project.howlframe(&line), |_| {});
         assert_eq!((output.status.code(), &output.stdout[..]), (Some(1), &b"start\n"[..]));
     }
 }
@@ -83,9 +84,31 @@ fn an_interrupt_reaches_every_descendant_and_leaves_no_files() {
         "parity --targets bytecode --time-limit 1h parent.howl",
     ] {
         let project = family();
-        let output = outlive(&project, line, |handle| handle.send_signal(SIGINT).unwrap());
-        assert_eq!(output.status.signal(), Some(SIGINT), "{output:?}");
+        interrupt(&project, project.howlframe(line));
         assert_eq!(project.list("."), ["alive", "parent.howl"]);
+    }
+}
+
+fn interrupt(project: &Project, command: duct::Expression) {
+    let output = outlive(project, command, |handle| handle.send_signal(SIGINT).unwrap());
+    assert_eq!(output.status.signal(), Some(SIGINT), "{output:?}");
+}
+
+#[test]
+fn an_interrupt_leaves_nothing_of_a_build_or_of_a_host_that_ignores_it() {
+    for (target, tool, start) in [
+        ("go", "go", r#"/bin/mkdir "${GOTMPDIR:-$TMPDIR}/go-build""#),
+        ("js", "node", "trap '' INT"),
+    ] {
+        let project = family();
+        let script = format!("{start}; exec /bin/sleep 3600 3> {:?}", project.path("alive"));
+        project.write_script(&format!("bin/{tool}"), &script);
+        let line = format!("parity --targets {target} --time-limit 1h --html out parent.howl");
+        let command = project.howlframe(&line).env("PATH", project.path("bin"));
+        interrupt(&project, command.env("HOWLFRAME_CACHE", project.path("bin")));
+        assert_eq!(project.list("."), ["alive", "bin", "parent.howl"]);
+        let mut cached = project.path("bin/howlframe-builds").read_dir().into_iter().flatten();
+        assert!(cached.next().is_none());
     }
 }
 
@@ -102,7 +125,14 @@ fn a_closed_stdout_ends_the_program_quietly() {
 /// Runs `howlframe` on a terminal at which `typed` is typed. All that it shows is in stdout.
 fn on_a_terminal(project: &Project, line: &str, typed: &str) -> Finished {
     let line = format!("{} {line}", shlex::try_quote(HOWLFRAME).unwrap());
-    finish(project.command("script", ["-qec", &line, "/dev/null"]).stdin_bytes(typed))
+    let command = project.command("script", ["-qec", &line, "/dev/null"]);
+    finish(command.env("TERM", "xterm").stdin_bytes(typed))
+}
+
+#[test]
+fn parity_shows_its_progress_on_a_terminal_and_clears_it() {
+    let run = on_a_terminal(&Project::with(&[HELLO]), "parity --targets bytecode hello.howl", "");
+    run.exits(0).says("] 1/1 ").says("\x1b[2K1 passed, 0 failed, 0 skipped");
 }
 
 #[test]
