@@ -59,7 +59,7 @@ use std::process::ExitCode;
 use std::{panic, thread};
 
 /// The compiler recurses over source that may nest 10,000 deep. Pages never touched cost nothing.
-const STACK_BYTES: usize = 1 << 30;
+const STACK_BYTES: usize = 256 << 20;
 
 /// Carries out a command line, given without the program's own name.
 pub fn main(arguments: Vec<OsString>) -> ExitCode {
@@ -75,7 +75,7 @@ fn on_large_stack<T: Send>(work: impl FnOnce() -> Outcome<T> + Send) -> Outcome<
         thread::Builder::new()
             .stack_size(STACK_BYTES)
             .spawn_scoped(scope, work)
-            .map_err(|error| Failure::io("reserve 1 GiB of address space for the stack", error))
+            .map_err(|error| Failure::io("reserve 256 MiB of address space for the stack", error))
             .and_then(|work| work.join().unwrap_or_else(|payload| panic::resume_unwind(payload)))
     })
 }

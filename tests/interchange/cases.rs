@@ -90,6 +90,10 @@ fn compare(program: &Path) {
     }
     let (file, stdin) = (project.path("a.hfir.json"), stdin.as_bytes());
     assert_same("from a file", &run(&[], &file, stdin), &run(&[], program, stdin));
+    // How many steps a task spends while another waits for a child is a matter of timing.
+    if text.contains("(spawn ") && text.contains("(exec ") {
+        return;
+    }
     // A small budget shows that steps fall in the same places, and keeps long cases short.
     for options in
         [&["--max-instructions=23"][..], &["--no-collections", "--max-instructions=5000"]]

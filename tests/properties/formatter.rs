@@ -20,7 +20,7 @@ fn every_case_keeps_its_meaning_and_its_comments() {
 fn check_all(paths: Vec<PathBuf>) {
     assert!(!paths.is_empty());
     let work = move || paths.iter().for_each(|path| check(path));
-    thread::Builder::new().stack_size(1 << 30).spawn(work).unwrap().join().unwrap();
+    thread::Builder::new().stack_size(256 << 20).spawn(work).unwrap().join().unwrap();
 }
 
 fn check(path: &Path) {

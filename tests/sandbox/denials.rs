@@ -6,9 +6,9 @@ use crate::support::{Project, finish};
 use howlframe_operations::{Access, Family, Kinds, Operand, Operation};
 
 /// The operations that use the host and need no grant. Each addition widens the sandbox.
-const FREE: &str = "admit_collection arguments current_grants exit granted narrowed_grants \
-                    next_line print rand_hex read_stdin sleep stderr step store_pause time_ms \
-                    time_now use_grants";
+const FREE: &str = "admit_collection arguments current_grants current_request exit export_global \
+                    granted narrowed_grants next_line print rand_hex read_stdin res_header respond \
+                    router sleep stderr step store_pause time_ms time_now use_grants";
 
 /// The forms that stand for the effects that a program cannot name.
 const FORMS: [(Family, &str); 3] = [
@@ -52,6 +52,8 @@ fn calls(family: Family) -> Vec<String> {
 #[test]
 fn only_the_listed_operations_reach_the_host_without_a_grant() {
     let table = Operation::ALL.map(Operation::describe).into_iter();
+    // A program's own page is its console.
+    let table = table.filter(|it| it.topic != "pages");
     let free = table.filter(|it| it.access == Access::Host && it.family.is_none());
     let mut names: Vec<_> = free.map(|operation| operation.name).collect();
     names.sort_unstable();

@@ -4,7 +4,7 @@ use crate::support::forms;
 
 /// Runs with a stack like the one that the driver gives the frontend.
 fn on_large_stack(test: fn()) {
-    std::thread::Builder::new().stack_size(1 << 30).spawn(test).unwrap().join().unwrap();
+    std::thread::Builder::new().stack_size(256 << 20).spawn(test).unwrap().join().unwrap();
 }
 
 fn nest(open: &str, depth: usize) -> String {
