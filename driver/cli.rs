@@ -43,6 +43,8 @@ pub enum Command {
     /// Run programs on every host and compare what they do.
     #[command(after_help = help::PARITY)]
     Parity(Parity),
+    /// Generate programs, compare the hosts on them, and shrink what they disagree on.
+    Fuzz(Fuzz),
     /// Show the grants that a program needs, or a stage of its compilation.
     #[command(after_help = help::INSPECT)]
     Inspect(Inspect),
@@ -231,6 +233,34 @@ pub enum ReportFormat {
     Text,
     Json,
     Junit,
+}
+
+#[derive(Debug, Args)]
+pub struct Fuzz {
+    /// Which programs to generate [default: a random seed, which is printed].
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// How many programs to try.
+    #[arg(long, value_name = "N", default_value = "1000", value_parser = parse_count)]
+    pub count: u64,
+    /// The number of the first program.
+    #[arg(long, value_name = "N", default_value = "0")]
+    pub first: u64,
+    /// Compare only these hosts with the interpreter.
+    #[arg(long, value_name = "HOSTS", value_delimiter = ',')]
+    pub targets: Vec<Host>,
+    /// The folder in which failures are saved as cases.
+    #[arg(short, long, value_name = "FOLDER", default_value = "fuzz-failures")]
+    pub output: PathBuf,
+    /// Stop when this many programs have failed.
+    #[arg(long, value_name = "N", default_value = "10", value_parser = parse_count)]
+    pub max_failures: u64,
+    /// How many batches run at once [default: one for each processor].
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Print the programs, and run nothing.
+    #[arg(long)]
+    pub print: bool,
 }
 
 #[derive(Debug, Args)]

@@ -41,6 +41,8 @@ pub struct Job<'a> {
     pub tests: bool,
     /// The root to compile under for JavaScript.
     pub root: Option<Root>,
+    /// Whether Go and JavaScript are built with the policy's limits, or with none.
+    pub counts_steps: bool,
 }
 
 impl Host {
@@ -117,7 +119,7 @@ impl Host {
             line.extend(["-o".into(), product.into()]);
             line.extend(job.tests.then(|| "--tests".into()));
         }
-        if self.is_generated() {
+        if self.is_generated() && job.counts_steps {
             line.extend(job.policy.build_options().into_iter().map(OsString::from));
         }
         line

@@ -34,6 +34,7 @@ mod deadline;
 mod embedding;
 mod failure;
 mod help;
+mod fuzz;
 mod hosts;
 mod output;
 mod parity;
@@ -91,6 +92,7 @@ fn carry_out(cli: Cli, arguments: &[OsString]) -> Outcome {
         Command::Check(options) => commands::check(&options, format),
         Command::Test(options) => commands::test(&options, format),
         Command::Parity(options) => parity::run(&options),
+        Command::Fuzz(options) => fuzz::run(&options),
         Command::Inspect(options) => commands::inspect(&options),
         Command::Fmt(options) => commands::fmt(&options, format),
         Command::Explain { name } => commands::explain(name.as_deref()),

@@ -43,8 +43,15 @@ fn test_file(file: &Path, options: &Test, format: ErrorFormat, tally: &mut Tally
         return Ok(());
     }
     let scratch = hosts::scratch_folder()?;
-    let job =
-        Job { file, policy: &options.policy, format, arguments: &[], tests: true, root: None };
+    let job = Job {
+        file,
+        policy: &options.policy,
+        format,
+        arguments: &[],
+        tests: true,
+        root: None,
+        counts_steps: true,
+    };
     let command = options.target.prepare(&job, scratch.path())?.map_err(|build| {
         console::write_error(build.stderr);
         Failure::Errors(Vec::new())

@@ -17,6 +17,7 @@ mod shapes;
 mod side_by_side;
 mod visible;
 
+pub use difference::first_difference;
 pub use discover::{CaseId, list_cases};
 
 use crate::cli::{Parity, ReportFormat};

@@ -79,6 +79,7 @@ fn observe(
         arguments: &case.arguments,
         tests: false,
         root: case.javascript_root,
+        counts_steps: true,
     };
     let folder = scratch.join("work");
     lay_out(&folder, &case.files).map_err(|error| Failure::io("make the case's files", error))?;

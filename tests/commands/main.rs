@@ -5,6 +5,7 @@ mod build;
 mod check;
 mod explain;
 mod fmt;
+mod fuzz;
 mod inspect;
 mod manifests;
 mod pages;
