@@ -109,12 +109,17 @@ fn a_folder_keeps_its_other_files_and_a_pipe_is_written_to() {
 
 #[test]
 fn generated_go_is_formatted_and_passes_vet() {
-    let cases = ["core/try_let", "core/effects_granted", "language/closures", "language/structs"];
-    let project = Project::with(&[]);
-    for case in cases {
-        let source = format!("{}/tests/cases/{case}.howl", env!("CARGO_MANIFEST_DIR"));
-        project.run(&format!("build {source:?} --target go -o {case}")).prints("");
-        finish(project.command("gofmt", ["-d", case])).prints("");
-        finish(project.command("go", ["-C", case, "vet", "."])).prints("");
+    // One module, so that each tool runs once.
+    let project = Project::with(&[("go.mod", "module cases\n\ngo 1.21\n")]);
+    for topic in ["core", "effects", "language", "library", "optimiser", "text", "values"] {
+        let folder = format!("{}/tests/cases/{topic}", env!("CARGO_MANIFEST_DIR"));
+        let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+        for source in paths.filter(|path| path.extension().is_some_and(|it| it == "howl")) {
+            let name = format!("{topic}/{}", source.file_stem().unwrap().display());
+            project.run(&format!("build {source:?} --target go -o {name}")).prints("");
+            fs::remove_file(project.path(&name).join("go.mod")).unwrap();
+        }
     }
+    finish(project.command("gofmt", ["-d", "."])).prints("");
+    finish(project.command("go", ["vet", "./..."])).prints("");
 }

@@ -122,7 +122,7 @@ impl Printer<'_> {
         quote! {
             type $name struct {
                 $(for (field, ty) in fields.iter().zip(types) => $['\r']$(format!("{field:width$} {ty}")))
-            }
+            $['\r']}
 
             var howlShapeOf_$name = $shape{name: $(literal(&structure.name)), fields: []string{$spellings}}
 

@@ -56,6 +56,14 @@ pub(crate) fn typed(operand: &Expression, code: Code) -> Code {
     }
 }
 
+/// `go vet` takes an assignment of a place to itself for a slip, unless parentheses say otherwise.
+fn assignment(target: String, value: &Code) -> Code {
+    Code::primary(match value.to_string() {
+        value if value == target => format!("{target} = ({value})"),
+        value => format!("{target} = {value}"),
+    })
+}
+
 impl Dialect for GoDialect {
     const EQUALITY: [&str; 2] = ["==", "!="];
     const TRY_HAS_ELSE: bool = true;
@@ -89,8 +97,6 @@ impl Dialect for GoDialect {
     ) -> Code {
         let Computation { kind, ty, site, .. } = *computation;
         let mut first = |needed| operands.remove(0).within(needed);
-        let assignment =
-            |target: String, value: &Code| Code::primary(format!("{target} = {value}"));
         match kind {
             InstructionKind::Primitive(operation) => {
                 module

@@ -11,6 +11,7 @@ impl Printer<'_> {
     pub(crate) fn block(&mut self, out: &mut Tokens, body: &Body, statements: &[Statement]) {
         out.append("{");
         self.indented(out, body, statements);
+        out.push();
         out.append("}");
     }
 
@@ -94,6 +95,8 @@ impl Printer<'_> {
 
 fn outdented_label(out: &mut Tokens, label: Label) {
     out.unindent();
+    // At the start of a block the two changes of indentation cancel, and would not break the line.
+    out.push();
     out.append(format!("{label}:"));
     out.indent();
 }

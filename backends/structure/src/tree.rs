@@ -164,7 +164,7 @@ impl Expression {
 }
 
 /// Floats are never NaN, so their comparisons have opposites too.
-fn opposite(operation: Operation) -> Option<Operation> {
+pub(crate) fn opposite(operation: Operation) -> Option<Operation> {
     use Operation::*;
     let pairs = [
         (IntLess, IntGreaterEqual),
