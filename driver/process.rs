@@ -10,7 +10,7 @@ use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, PipeReader, Read};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{ExitCode, ExitStatus};
-use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -109,6 +109,20 @@ fn cannot_start(error: io::Error) -> Failure {
     Failure::io("start a process", error)
 }
 
+/// Starts a command, and names its program if that fails.
+fn start(command: &Expression) -> Outcome<duct::Handle> {
+    let program = Arc::new(OnceLock::new());
+    let noted = program.clone();
+    let command = command.before_spawn(move |command| {
+        noted.get_or_init(|| command.get_program().to_owned());
+        Ok(())
+    });
+    command.start().map_err(|error| match program.get() {
+        Some(program) => Failure::io(format_args!("start {}", program.display()), error),
+        None => cannot_start(error),
+    })
+}
+
 /// A running child. Dropping it kills the process group that it leads, if it leads one.
 pub struct Child {
     handle: duct::Handle,
@@ -120,7 +134,7 @@ impl Child {
         catch_interruptions()?;
         let mut children = children();
         children.check_interruption()?;
-        let handle = command.unchecked().start().map_err(cannot_start)?;
+        let handle = start(&command.unchecked())?;
         let id = Pid::from_raw(handle.pids()[0] as i32).expect("a process id is positive");
         children.running.push(id);
         Ok(Self { handle, id })
@@ -268,7 +282,7 @@ fn collect(pipe: PipeReader, listener: Option<mpsc::Sender<Vec<u8>>>) -> mpsc::R
 /// Turns this process into the command, which so gets its terminal, its signals and its id.
 pub fn become_command(command: &Expression) -> Outcome {
     children().check_interruption()?;
-    command.before_spawn(|command| Err(command.exec())).run().map(drop).map_err(cannot_start)
+    start(&command.before_spawn(|command| Err(command.exec()))).map(drop)
 }
 
 /// Runs a command in this process's group and hands `watch` its stderr piece by piece.

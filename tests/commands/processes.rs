@@ -155,3 +155,14 @@ fn a_denial_on_a_terminal_names_the_flag_and_not_the_key() {
         assert!(!run.stdout.contains("SECRET"), "{run:?}");
     }
 }
+
+#[test]
+fn a_program_that_cannot_start_is_named() {
+    let project = Project::with(&[SPIN]);
+    project.write_script("bin/node", "");
+    project.write("bin/node", "#!/no/such/shell\n");
+    for line in ["run --target js spin.howl", "run --target js --deadline 5s spin.howl"] {
+        let finished = finish(project.howlframe(line).env("PATH", project.path("bin")));
+        finished.exits(1).complains("cannot start ").complains("bin/node: no such file");
+    }
+}
