@@ -95,6 +95,10 @@ pub(super) fn infer(program: &Program) -> Inference {
     };
     solver.enter(program.main, None, &[]);
     while let Some(task) = solver.pending.pop_front() {
+        // An instruction is woken once for each operand that has grown, and one visit serves all.
+        if solver.pending.front() == Some(&task) {
+            continue;
+        }
         solver.visit(task);
         solver.pending.extend(solver.found.heap.woken.drain(..));
     }
