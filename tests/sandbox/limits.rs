@@ -87,6 +87,20 @@ fn the_memory_limit_counts_values_and_what_is_being_read() {
 }
 
 #[test]
+fn dropped_cycles_do_not_count_against_the_memory_limit() {
+    let program = r#"(cli_app
+      (for i (range 300000)
+        (let (d (dict ("id" i))))
+        (map_set d "self" d))
+      (print "done"))"#;
+    let project = Project::with(&[("cycles.howl", program)]);
+    for target in ["bytecode", "interpreter"] {
+        let line = format!("run --target {target} --max-memory-bytes 3000000 cycles.howl");
+        project.run(&line).prints("done\n");
+    }
+}
+
+#[test]
 fn every_wait_ends_at_the_deadline() {
     let (project, server) = (project(), Server::plain());
     let (stdin, _writer) = std::io::pipe().unwrap();
