@@ -221,7 +221,8 @@ pub struct Arm {
 
 #[derive(Debug)]
 pub struct Case {
-    pub patterns: Vec<Expression>,
+    /// `None` is a wildcard.
+    pub patterns: Vec<Option<Expression>>,
     pub body: Expression,
 }
 

@@ -43,7 +43,7 @@ macro_rules! visit_children {
                 ExpressionKind::Match { subject, cases, otherwise } => {
                     visit(subject);
                     for case in cases {
-                        (&$($mutable)? case.patterns).into_iter().for_each(&mut visit);
+                        (&$($mutable)? case.patterns).into_iter().flatten().for_each(&mut visit);
                         visit(&$($mutable)? case.body);
                     }
                     visit(otherwise);

@@ -81,8 +81,13 @@ impl Builder<'_, '_> {
         for case in cases {
             let (mut yes, mut no) = (Join::new(&done.changing), Join::new(&done.changing));
             for pattern in &case.patterns {
-                let pattern = self.expression(pattern);
-                let equal = self.operation(Operation::Equal, &[subject, pattern]);
+                let equal = match pattern {
+                    Some(pattern) => {
+                        let pattern = self.expression(pattern);
+                        self.operation(Operation::Equal, &[subject, pattern])
+                    }
+                    None => self.constant(Constant::Bool(true)),
+                };
                 self.proceed_if(equal, false, &mut yes);
             }
             self.jump(&mut no, &[]);

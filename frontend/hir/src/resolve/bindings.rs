@@ -45,7 +45,7 @@ impl Resolver<'_> {
             Some(Form { name: "let", operands: [bindings], span }) => pairs(bindings)
                 .inspect(|pairs| self.bind_pairs(At(span), pairs, statements))
                 .is_some(),
-            Some(form @ Form { name: "store_open", .. }) => {
+            Some(form @ Form { name: "store_open", .. }) if !self.is_hidden(form) => {
                 self.store_open(form).map(|binding| statements.push(binding)).is_some()
             }
             _ => false,

@@ -3,7 +3,7 @@
 use super::Resolver;
 use crate::build::At;
 use crate::header::Name;
-use crate::{Case, Expression, ExpressionKind, Iteration, LoopId, Try, VariableId};
+use crate::{Case, Expression, ExpressionKind, Iteration, LoopId, Try};
 use howlframe_operations::{ErrorClass, Operation};
 use howlframe_syntax::{Form, Node, Span};
 
@@ -52,49 +52,28 @@ impl Resolver<'_> {
         })
     }
 
-    /// A wildcard that is not the whole of the last pattern becomes the subject's own variable,
-    /// which is equal to the subject.
     pub(super) fn match_form(&mut self, form: Form) -> Option<Expression> {
         let (at, (subject, rest)) = (At(form.span), form.operands.split_first()?);
         let clauses = clauses(rest)?;
         let (clauses, last) = split_last_if(&clauses, is_wildcard);
-        let mut subject = self.expression(subject);
-        let mut held = None;
+        let subject = Box::new(self.expression(subject));
         let mut cases = Vec::with_capacity(clauses.len());
         for clause in clauses {
             let mut patterns = Vec::new();
-            self.patterns(clause.test, &mut patterns, &mut held)?;
+            self.patterns(clause.test, &mut patterns)?;
             cases.push(Case { patterns, body: self.body(clause.body, clause.span) });
         }
         let otherwise = last.map_or_else(|| at.nil(), |last| self.body(last.body, last.span));
-        let hold =
-            held.map(|held| at.bind(held, std::mem::replace(&mut subject, at.variable(held))));
-        let (subject, otherwise) = (Box::new(subject), Box::new(otherwise));
-        let matched = at.node(ExpressionKind::Match { subject, cases, otherwise });
-        Some(match hold {
-            Some(hold) => at.block([hold, matched]),
-            None => matched,
-        })
+        Some(at.node(ExpressionKind::Match { subject, cases, otherwise: Box::new(otherwise) }))
     }
 
-    fn patterns(
-        &mut self,
-        node: &Node,
-        patterns: &mut Vec<Expression>,
-        subject: &mut Option<VariableId>,
-    ) -> Option<()> {
+    fn patterns(&mut self, node: &Node, patterns: &mut Vec<Option<Expression>>) -> Option<()> {
         match node.form() {
             Some(Form { name: "or", operands: [], .. }) => return None,
             Some(Form { name: "or", operands, .. }) => {
-                operands
-                    .iter()
-                    .try_for_each(|operand| self.patterns(operand, patterns, subject))?;
+                operands.iter().try_for_each(|operand| self.patterns(operand, patterns))?;
             }
-            _ if is_wildcard(node) => {
-                let subject = *subject.get_or_insert_with(|| self.new_variable("", node.span));
-                patterns.push(At(node.span).variable(subject));
-            }
-            _ => patterns.push(self.expression(node)),
+            _ => patterns.push((!is_wildcard(node)).then(|| self.expression(node))),
         }
         Some(())
     }

@@ -56,7 +56,6 @@ pub const FORMS: &[Special] = &[
     flat("raise", "(raise value)", |this, form| this.raise(form)),
     flat("assert", "(assert condition [message])", |this, form| this.assert(form)),
     flat("new", "(new Name value…)", |this, form| this.new_form(form)),
-    flat("store_open", "(store_open name uri)", |this, form| this.lone_store_open(form)),
 ];
 
 impl Resolver<'_> {

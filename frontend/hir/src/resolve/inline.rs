@@ -4,8 +4,11 @@ use super::Resolver;
 use crate::build::At;
 use crate::header::Name;
 use crate::{Expression, ExpressionKind, LoopId, VariableId};
-use howlframe_operations::{ErrorClass, Operation};
+use howlframe_operations::{ErrorClass, Kinds, Operation};
 use howlframe_syntax::{Form, Node};
+
+/// What can be the key of `sort_by`, `min_by` and `max_by`.
+const ORDERED: Kinds = Kinds::NUMBER.union(Kinds::STRING).union(Kinds::LIST);
 
 /// One turn of such a loop.
 struct Turn {
@@ -111,7 +114,7 @@ impl Resolver<'_> {
         let [items, keys] = [(); 2].map(|()| self.temporary(empty_list(at), &mut statements));
         statements.push(self.each(form, |this, turn| {
             at.block([
-                this.push(at, keys, turn.value),
+                this.push(at, keys, at.expect(form.name, ORDERED, turn.value)),
                 this.push(at, items, at.variable(turn.item)),
             ])
         })?);
@@ -127,7 +130,7 @@ impl Resolver<'_> {
             [at.bool(true), at.nil(), at.nil()].map(|start| self.temporary(start, &mut statements));
         statements.push(self.each(form, |this, turn| {
             let mut statements = Vec::new();
-            let key = this.temporary(turn.value, &mut statements);
+            let key = this.temporary(at.expect(form.name, ORDERED, turn.value), &mut statements);
             let order =
                 at.primitive(Operation::CompareKeys, [key, best_key].map(|key| at.variable(key)));
             let operands = vec![at.variable(empty), at.primitive(beats, [order, at.int(0)])];

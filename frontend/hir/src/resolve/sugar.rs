@@ -47,6 +47,7 @@ pub const SUGAR: &[Sugar] = &[
     sugar("max_by", "name items key", 3..=3, |this, form| this.best_by(form, Operation::Greater)),
     sugar("count_by", "name items key", 3..=3, |this, form| this.count_by(form)),
     sugar("group_by", "name items key", 3..=3, |this, form| this.group_by(form)),
+    sugar("store_open", "name uri", 2..=2, |this, form| this.lone_store_open(form)),
     sugar("spawn", "[(grants entry…)] (lambda () body…)", 1..=2, |this, form| this.spawn(form)),
     sugar(
         "spawn_agent",

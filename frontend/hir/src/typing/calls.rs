@@ -47,16 +47,8 @@ impl Checker<'_> {
         if let Some(method) = Method::of_library_defun(&function.name).filter(|_| library) {
             return self.method(method, arguments, span);
         }
-        // The helpers of `min`, `max` and `cli_args` word their own errors, so declare no types.
-        match function.name.as_str() {
-            "min_of_two" if library => return self.require_alike("min", arguments, span),
-            "max_of_two" if library => return self.require_alike("max", arguments, span),
-            "cli_argument" if library => {
-                self.require(&arguments[0], Kinds::INT, span, || {
-                    "cli_args expected int".to_owned()
-                });
-            }
-            _ => {}
+        if library {
+            self.undeclared_types(&function.name.clone(), arguments, span);
         }
         for (index, argument) in arguments.iter().enumerate() {
             let function = &self.program.functions[id];

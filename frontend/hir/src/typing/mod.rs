@@ -5,6 +5,7 @@
 
 mod calls;
 mod fields;
+mod library;
 mod operations;
 
 pub use fields::FieldTypes;

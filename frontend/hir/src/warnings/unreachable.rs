@@ -56,15 +56,11 @@ fn check_cases(
     cases: &[Case],
     otherwise: &Expression,
 ) {
-    for operand in cases.iter().flat_map(|case| &case.patterns).chain([subject]) {
+    for operand in cases.iter().flat_map(|case| &case.patterns).flatten().chain([subject]) {
         leaves(context, operand);
     }
-    let ExpressionKind::Variable(subject) = subject.kind else { return };
-    let is_subject = |pattern: &Expression| match pattern.kind {
-        ExpressionKind::Variable(variable) => variable == subject,
-        _ => false,
-    };
-    if let Some(wildcard) = cases.iter().position(|case| case.patterns.iter().any(is_subject)) {
+    if let Some(wildcard) = cases.iter().position(|case| case.patterns.iter().any(Option::is_none))
+    {
         let next = cases.get(wildcard + 1).map_or(otherwise, |case| &case.body);
         if next.span != node.span {
             let hint = "a pattern before it matches anything; move that clause to the end";
