@@ -17,6 +17,20 @@ fn every_case_keeps_its_meaning_and_its_comments() {
     check_all(paths.collect());
 }
 
+#[test]
+fn generated_programs_keep_their_meaning() {
+    let fuzz =
+        duct::cmd!(env!("CARGO_BIN_EXE_howlframe"), "fuzz", "--print", "--seed=1", "--count=100");
+    let (printed, folder) = (fuzz.read().unwrap(), tempfile::tempdir().unwrap());
+    let save = |(number, forms)| {
+        let path = folder.path().join(format!("{number}.howl"));
+        fs::write(&path, format!("(cli_app\n{forms}")).unwrap();
+        assert!(hir(&path, |bytes| bytes).is_some(), "program {number} does not compile");
+        path
+    };
+    check_all(printed.split("(cli_app\n").skip(1).enumerate().map(save).collect());
+}
+
 fn check_all(paths: Vec<PathBuf>) {
     assert!(!paths.is_empty());
     let work = move || paths.iter().for_each(|path| check(path));
