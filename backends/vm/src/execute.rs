@@ -154,8 +154,9 @@ impl Machine<'_> {
             }
             // Goes back to the caller, and gives the register that waits for the result.
             macro_rules! leave {
-                () => {{
+                ($($result:ident)?) => {{
                     let Some(call) = self.stack.calls.pop() else {
+                        $($result.release();)?
                         self.steps_in_hand = steps;
                         return Ok(());
                     };
@@ -255,7 +256,7 @@ impl Machine<'_> {
                 }
                 Opcode::ReturnValue => {
                     let result = registers.take(*a);
-                    let register = leave!();
+                    let register = leave!(result);
                     registers.put(register, result);
                 }
                 Opcode::CaughtError => registers.set_value(*a, std::mem::take(&mut self.caught)),
