@@ -51,6 +51,13 @@ pub enum Command {
     /// Rewrite source files in the canonical layout.
     #[command(after_help = help::FMT)]
     Fmt(Fmt),
+    /// Serve an editor, with the Language Server Protocol on stdin and stdout.
+    #[command(after_help = help::LSP)]
+    Lsp {
+        /// Some editors pass this to ask for the only transport that there is.
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Describe a form, a function, a grant, an error class, a tag or a warning.
     #[command(after_help = help::EXPLAIN)]
     Explain {

@@ -53,6 +53,10 @@ pub const FMT: &str = examples! {
     "howlframe fmt - < hello.howl"
 };
 
+pub const LSP: &str = examples! {
+    "howlframe lsp"
+};
+
 pub const EXPLAIN: &str = examples! {
     "howlframe explain try_let"
     "howlframe explain TYPE_ERROR"

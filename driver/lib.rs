@@ -36,6 +36,7 @@ mod failure;
 mod help;
 mod fuzz;
 mod hosts;
+mod lsp;
 mod output;
 mod parity;
 mod pipeline;
@@ -95,6 +96,7 @@ fn carry_out(cli: Cli, arguments: &[OsString]) -> Outcome {
         Command::Fuzz(options) => fuzz::run(&options),
         Command::Inspect(options) => commands::inspect(&options),
         Command::Fmt(options) => commands::fmt(&options, format),
+        Command::Lsp { .. } => lsp::serve(),
         Command::Explain { name } => commands::explain(name.as_deref()),
         Command::Completions { shell } => commands::completions(shell),
         Command::Version => console::line(format_args!("howlframe {}", cli::VERSION)),

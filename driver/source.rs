@@ -74,17 +74,22 @@ impl howlframe_hir::Loader for Source {
     fn load(&self, path: &str) -> Result<Vec<u8>, String> {
         let folder = self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
         let path = folder.join(path);
-        let read = || {
-            // Opening a pipe or a device could wait for ever.
-            if !fs::metadata(&path)?.is_file() {
-                return Err(io::Error::other("it is not a regular file"));
-            }
-            read_bounded(File::open(&path)?)
-        };
-        let bytes = read().map_err(|error| failure::reason(&error))?;
+        let bytes = read_module(&path)?;
         self.modules.borrow_mut().push(path);
         Ok(bytes)
     }
+}
+
+/// The bytes of a regular file, or the cause in words.
+pub fn read_module(path: &Path) -> Result<Vec<u8>, String> {
+    let read = || {
+        // Opening a pipe or a device could wait for ever.
+        if !fs::metadata(path)?.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        read_bounded(File::open(path)?)
+    };
+    read().map_err(|error| failure::reason(&error))
 }
 
 /// The files at any depth of a folder, in order, but for hidden ones.

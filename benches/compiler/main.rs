@@ -1,5 +1,6 @@
 //! What compiling, starting and comparing hosts cost, and a real tool on a large input.
 
+mod editing;
 mod log_summary;
 mod sources;
 #[path = "../support/mod.rs"]
@@ -14,11 +15,12 @@ use support::{Bench, Command, Cost, Table, best_costs, howlframe};
 
 type Section = fn(&Bench) -> Result<()>;
 
-const SECTIONS: [(&str, Section); 6] = [
+const SECTIONS: [(&str, Section); 7] = [
     ("small_functions", |bench| builds(bench, "Small functions", sources::small_functions, 10_000)),
     ("long_function", |bench| builds(bench, "One long function", sources::long_function, 5_000)),
     ("artifact", artifact),
     ("start_up", start_up),
+    ("editing", editing::measure),
     ("parity", parity),
     ("log_summary", log_summary::measure),
 ];

@@ -7,6 +7,7 @@ mod explain;
 mod fmt;
 mod fuzz;
 mod inspect;
+mod lsp;
 mod manifests;
 mod pages;
 mod parity;

@@ -9,6 +9,7 @@ mod casts;
 mod declarations;
 mod display;
 mod header;
+mod index;
 mod library;
 mod methods;
 mod modules;
@@ -26,10 +27,12 @@ mod typing;
 mod walk;
 mod warnings;
 
+pub use index::{Candidate, Definition, DefinitionKind, Index, Occurrence, index};
 pub use library::{LibrarySignature, library_signatures};
 pub use tree::*;
 
 use howlframe_syntax::{Diagnostic, SourceMap};
+use notes::Notes;
 use report::Report;
 
 /// Where the files that a program names come from.
@@ -84,7 +87,7 @@ pub fn check_library(sources: &mut SourceMap) -> Program {
 }
 
 fn check_with(
-    resolve: fn(&modules::Graph, &mut SourceMap, &mut Report) -> (Program, notes::Notes),
+    resolve: fn(&modules::Graph, Notes, &mut SourceMap, &mut Report) -> (Program, Notes),
     root_name: &str,
     root: &[u8],
     loader: &dyn Loader,
@@ -92,7 +95,7 @@ fn check_with(
 ) -> Checked {
     let mut report = Report::default();
     let program = modules::load(root_name, root, loader, sources, &mut report).and_then(|graph| {
-        let (mut program, notes) = resolve(&graph, sources, &mut report);
+        let (mut program, notes) = resolve(&graph, Notes::default(), sources, &mut report);
         typing::check(&mut program, &notes, &mut report);
         (report.errors() == 0).then(|| {
             warnings::run(&program, &notes, &mut report);

@@ -1,5 +1,6 @@
 //! What name resolution learns for later passes, and lowering does not need.
 
+use crate::index::Trail;
 use crate::{ConstantId, FunctionId, Type, VariableId};
 use cranelift_entity::{EntitySet, SecondaryMap};
 use howlframe_operations::Kinds;
@@ -16,6 +17,7 @@ pub struct Notes {
     pub contested_calls: Vec<(VariableId, Span)>,
     /// What serves no purpose unless the program itself uses it, and where it is named.
     pub private: Vec<(Named, Span)>,
+    pub trail: Trail,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

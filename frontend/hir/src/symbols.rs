@@ -140,7 +140,7 @@ impl Collector<'_> {
         for (id, module) in graph.modules.iter() {
             let first_struct = self.program.structs.len();
             let is_root = Rc::ptr_eq(&module.file, &graph.root);
-            symbols.tables.push(self.table(module, is_root, |body| bodies.push((id, body))));
+            symbols.tables.push(self.table(id, module, is_root, |body| bodies.push((id, body))));
             for (index, fields) in struct_fields(module).enumerate() {
                 let fields = self.fields(&symbols, id, fields);
                 self.program.structs[StructId::from_u32((first_struct + index) as u32)].fields =
@@ -150,7 +150,13 @@ impl Collector<'_> {
         (symbols, bodies)
     }
 
-    fn table(&mut self, module: &Module, is_root: bool, mut defer: impl FnMut(Body)) -> Table {
+    fn table(
+        &mut self,
+        id: ModuleId,
+        module: &Module,
+        is_root: bool,
+        mut defer: impl FnMut(Body),
+    ) -> Table {
         let mut table = Table { incomplete: module.incomplete, ..Table::default() };
         for (alias, used) in &module.aliases {
             let (first, known) =
@@ -164,6 +170,12 @@ impl Collector<'_> {
             match &**declaration {
                 Declaration::Item { name, definition, exported } => {
                     let item = self.define(name, definition, &mut defer);
+                    match &item {
+                        Item::Defun(defun) => self.notes.trail.mention(id, name.span, defun.id),
+                        Item::Struct(it) => self.notes.trail.mention(id, name.span, *it),
+                        Item::Constant(it) => self.notes.trail.mention(id, name.span, *it),
+                        Item::Invalid => {}
+                    }
                     if module.file.kind == Root::WebApp
                         && let Item::Defun(defun) = &item
                     {
@@ -263,6 +275,7 @@ impl Collector<'_> {
     fn field_type(&mut self, symbols: &Symbols, module: ModuleId, node: &Node) -> Type {
         let spelling = type_spelling(node).unwrap_or_default();
         if let Some(ty) = symbols.find_type(module, spelling, node.span, self.report) {
+            ty.structure.inspect(|&it| self.notes.trail.mention(module, node.span, it));
             return ty;
         }
         let (table, name) = (&symbols.tables[module], spelling.trim_end_matches('?'));

@@ -1,6 +1,6 @@
 //! From text to parentheses and atoms.
 
-use crate::{Diagnostic, FileId, Literal, NodeKind, Span};
+use crate::{Diagnostic, FileId, Literal, NodeKind, SourceMap, Span};
 use howlframe_operations::ErrorClass;
 use std::ops::Range;
 
@@ -211,6 +211,22 @@ pub fn shebang(text: &str) -> &str {
 
 /// What is wrong with a token, as the end of a sentence about it, and a hint.
 type Fault = (&'static str, &'static str);
+
+/// The bytes of the word that `offset` is in or beside, which are none between two tokens.
+/// `None` in a string or a comment.
+pub fn name_at(sources: &SourceMap, file: FileId, offset: usize) -> Option<Range<usize>> {
+    let text = sources.text(file);
+    let tokens = Lexer::new(file, text).map(|token| token.span);
+    let last = tokens.take_while(|span| (span.start as usize) < offset).last();
+    let (start, end) = last.map_or((0, 0), |span| (span.start as usize, span.end as usize));
+    let is_prose = match text.get(end..offset) {
+        Some(gap) => gap.rsplit('\n').next().is_some_and(|line| line.contains(';')),
+        None => text[start..].starts_with('"'),
+    };
+    let before = text[..offset].trim_end_matches(is_word_character);
+    let after = text[offset..].trim_start_matches(is_word_character);
+    (!is_prose).then_some(before.len()..text.len() - after.len())
+}
 
 fn is_word_character(character: char) -> bool {
     character.is_alphanumeric()

@@ -13,5 +13,6 @@ pub use ast::{Form, Literal, Node, NodeKind};
 pub use decode::{MAX_FILE_BYTES, decode};
 pub use diagnostic::{Diagnostic, Severity};
 pub use format::format;
-pub use reader::{MAX_PARENTHESIS_DEPTH, read};
+pub use lexer::name_at;
+pub use reader::{MAX_PARENTHESIS_DEPTH, read, unclosed_lists};
 pub use source::{FileId, Position, SourceMap, Span};

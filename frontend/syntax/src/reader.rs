@@ -24,6 +24,13 @@ pub fn read(sources: &SourceMap, file: FileId, diagnostics: &mut Vec<Diagnostic>
     reader.nodes.pop().filter(|_| sound)
 }
 
+/// How many `)` the file lacks.
+pub fn unclosed_lists(sources: &SourceMap, file: FileId) -> usize {
+    let mut reader = Reader::default();
+    Lexer::new(file, sources.text(file)).all(|token| reader.take(token));
+    reader.open.len()
+}
+
 #[derive(Default)]
 struct Reader {
     /// The finished items of every open list, outermost first.

@@ -145,7 +145,7 @@ impl Resolver<'_> {
 
     /// The variable of that name. Anything else is reported.
     fn assignable(&mut self, Name { text, span }: &Name) -> Option<VariableId> {
-        self.variable(text).or_else(|| {
+        self.variable(text, *span).or_else(|| {
             match self.item(text, *span) {
                 None => _ = self.unknown_variable(text, *span),
                 Some(Item::Invalid) => {}

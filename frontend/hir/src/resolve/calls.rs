@@ -67,6 +67,7 @@ impl Resolver<'_> {
     ) -> Option<Expression> {
         match self.item(form.name, name_span)? {
             Item::Defun(defun) => {
+                self.mention(name_span, defun.id);
                 let arguments = self.expressions(form.operands);
                 Some(self.defun_call(form, &defun, callee, arguments))
             }
@@ -227,6 +228,7 @@ impl Resolver<'_> {
             Some(Item::Invalid) => return Some(at.invalid(values)),
             _ => None,
         };
+        structure.inspect(|&structure| self.mention(head.span, structure));
         let given = values.len();
         let made = match (structure, name) {
             (Some(structure), _) => at.node(ExpressionKind::New { structure, fields: values }),

@@ -120,6 +120,7 @@ impl Resolver<'_> {
                 self.notes.results[function] = hint;
             }
         } else if let Some(variable) = self.scope.peek(name) {
+            self.mention(subject.span, variable);
             self.notes.hints[variable] = hint;
         } else {
             let message = format!("this hint is for `{name}`, which is not a variable here");
@@ -141,10 +142,12 @@ impl Resolver<'_> {
             let name = spelling.trim_end_matches('?');
             self.scope.frames.iter().any(|frame| frame.type_parameters.contains(name))
         };
-        type_spelling(node)
+        let ty = type_spelling(node)
             .filter(|spelling| !is_parameter(spelling))
             .and_then(|spelling| self.symbols.find_type(module, spelling, node.span, self.report))
-            .unwrap_or(Type::ANY)
+            .unwrap_or(Type::ANY);
+        ty.structure.inspect(|&structure| self.mention(node.span, structure));
+        ty
     }
 }
 

@@ -18,6 +18,7 @@ pub use names::built_in_heads;
 
 use crate::build::At;
 use crate::header::{Header, Name};
+use crate::index::Meaning;
 use crate::library::Library;
 use crate::modules::{Graph, ModuleId};
 use crate::notes::Notes;
@@ -37,8 +38,13 @@ use std::sync::Arc;
 /// Branches, loops, `try_let` and `lambda` nest no deeper than this.
 const MAX_NESTING: u32 = 500;
 
-pub fn resolve(graph: &Graph, sources: &mut SourceMap, report: &mut Report) -> (Program, Notes) {
-    let (mut resolver, bodies) = Resolver::new(graph, sources, report);
+pub fn resolve(
+    graph: &Graph,
+    notes: Notes,
+    sources: &mut SourceMap,
+    report: &mut Report,
+) -> (Program, Notes) {
+    let (mut resolver, bodies) = Resolver::new(graph, notes, sources, report);
     for (module, body) in bodies {
         resolver.module = Some(module);
         match body {
@@ -53,10 +59,11 @@ pub fn resolve(graph: &Graph, sources: &mut SourceMap, report: &mut Report) -> (
 /// Resolves every `defun` of the library, in place of the program's own code.
 pub fn resolve_library(
     graph: &Graph,
+    notes: Notes,
     sources: &mut SourceMap,
     report: &mut Report,
 ) -> (Program, Notes) {
-    let (mut resolver, _) = Resolver::new(graph, sources, report);
+    let (mut resolver, _) = Resolver::new(graph, notes, sources, report);
     let mut names: Vec<_> = resolver.library().entries().map(|(name, _)| name.to_owned()).collect();
     names.sort();
     names.iter().for_each(|name| _ = resolver.library_defun(name, true));
@@ -86,6 +93,7 @@ struct Resolver<'a> {
 impl<'a> Resolver<'a> {
     fn new(
         graph: &'a Graph,
+        mut notes: Notes,
         sources: &'a mut SourceMap,
         report: &'a mut Report,
     ) -> (Self, Vec<(ModuleId, Body)>) {
@@ -103,7 +111,6 @@ impl<'a> Resolver<'a> {
             tests,
             exports,
         };
-        let mut notes = Notes::default();
         let (symbols, mut bodies) =
             Collector { program: &mut program, notes: &mut notes, sources, report }.collect(graph);
         let is_plain = matches!(root.kind, Root::CliApp | Root::WebApp);
@@ -143,7 +150,15 @@ impl<'a> Resolver<'a> {
         self.module.is_none()
     }
 
+    /// Notes what a name of the program stands for.
+    fn mention(&mut self, span: Span, meaning: impl Into<Meaning>) {
+        if let Some(module) = self.module {
+            self.notes.trail.mention(module, span, meaning);
+        }
+    }
+
     fn expression(&mut self, node: &Node) -> Expression {
+        self.notes.trail.visit(node.span, || self.scope.variables().collect());
         let at = At(node.span);
         match &node.kind {
             NodeKind::Literal(literal) => at.literal(literal.clone()),
@@ -283,7 +298,7 @@ mod tests {
         let (mut sources, mut report) = Default::default();
         let graph =
             modules::load("empty", b"(module)", &NoFiles, &mut sources, &mut report).unwrap();
-        let (mut resolver, _) = Resolver::new(&graph, &mut sources, &mut report);
+        let (mut resolver, _) = Resolver::new(&graph, Notes::default(), &mut sources, &mut report);
         let names: Vec<_> = resolver.library().entries().map(|(name, _)| name.to_owned()).collect();
         assert!(names.iter().all(|name| resolver.library_defun(name, true).is_some()));
         let (mut program, notes) = resolver.finish();

@@ -48,7 +48,7 @@ impl Resolver<'_> {
     /// A variable, else a constant, else a `defun`.
     pub(super) fn known_value(&mut self, name: &str, span: Span) -> Option<Expression> {
         let at = At(span);
-        if let Some(variable) = self.variable(name) {
+        if let Some(variable) = self.variable(name, span) {
             return Some(at.variable(variable));
         }
         let item = match self.module {
@@ -56,8 +56,14 @@ impl Resolver<'_> {
             None => Item::Defun(self.library_defun(name, true)?),
         };
         match item {
-            Item::Constant(constant) => Some(at.node(ExpressionKind::Constant(constant))),
-            Item::Defun(defun) => Some(at.node(ExpressionKind::Function(defun.id))),
+            Item::Constant(constant) => {
+                self.mention(span, constant);
+                Some(at.node(ExpressionKind::Constant(constant)))
+            }
+            Item::Defun(defun) => {
+                self.mention(span, defun.id);
+                Some(at.node(ExpressionKind::Function(defun.id)))
+            }
             Item::Invalid => Some(at.invalid([])),
             Item::Struct(_) => None,
         }

@@ -4,6 +4,7 @@ use super::Resolver;
 use crate::header::Name;
 use crate::{FunctionId, LoopId, VariableId};
 use foldhash::{HashMap, HashSet};
+use howlframe_syntax::Span;
 use std::sync::Arc;
 
 #[derive(Default)]
@@ -47,6 +48,10 @@ impl Scope {
         self.visible.keys().map(|name| &**name)
     }
 
+    pub fn variables(&self) -> impl Iterator<Item = VariableId> {
+        self.visible.values().map(|binding| binding.variable)
+    }
+
     pub fn frame(&mut self) -> &mut Frame {
         self.frames.last_mut().expect("expressions are resolved inside a function")
     }
@@ -68,6 +73,7 @@ impl Resolver<'_> {
 
     pub(super) fn declare(&mut self, name: &Name) -> VariableId {
         let variable = self.new_variable(&name.text, name.span);
+        self.mention(name.span, variable);
         let binding = Binding { variable, depth: self.scope.frames.len() };
         let hidden = self.scope.visible.insert(name.text.clone(), binding);
         self.scope.history.push((name.text.clone(), hidden));
@@ -75,8 +81,9 @@ impl Resolver<'_> {
     }
 
     /// The variable of that name, which every lambda between here and its owner then captures.
-    pub(super) fn variable(&mut self, name: &str) -> Option<VariableId> {
+    pub(super) fn variable(&mut self, name: &str, span: Span) -> Option<VariableId> {
         let Binding { variable, depth } = *self.scope.visible.get(name)?;
+        self.mention(span, variable);
         for frame in self.scope.frames[depth..].iter_mut().rev() {
             self.program.variables[variable].captured = true;
             if !frame.captures.insert(variable) {

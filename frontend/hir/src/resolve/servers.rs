@@ -102,7 +102,7 @@ impl Resolver<'_> {
     pub(super) fn server_form(&mut self, form: Form) -> Option<Expression> {
         let at = At(form.span);
         if form.name == "next" {
-            let callee = Callee::Value(Box::new(at.variable(self.variable(NEXT)?)));
+            let callee = Callee::Value(Box::new(at.variable(self.variable(NEXT, form.span)?)));
             return Some(match form.operands {
                 [] => at.node(ExpressionKind::Call { callee, arguments: Vec::new() }),
                 _ => self.malformed(form, "(next)"),

@@ -160,6 +160,7 @@ impl Resolver<'_> {
         let value = self.helper_call(form, "parse_json", Callee::Item, [text]);
         Some(match item {
             Some(Item::Struct(structure)) => {
+                self.mention(ty[0].span, structure);
                 At(form.span).node(ExpressionKind::Decode { structure, value: Box::new(value) })
             }
             _ => value,

@@ -21,7 +21,7 @@ use cranelift_entity::SecondaryMap;
 use howlframe_operations::{ErrorClass, Kinds};
 use howlframe_syntax::Span;
 
-pub fn check(program: &mut Program, notes: &Notes, report: &mut Report) {
+pub fn check(program: &mut Program, notes: &Notes, report: &mut Report) -> VariableTypes {
     let (function, fields) = (program.main, FieldTypes::of(program));
     let (variables, constants) = Default::default();
     let mut checker = Checker { program, notes, report, fields, variables, constants, function };
@@ -37,6 +37,15 @@ pub fn check(program: &mut Program, notes: &Notes, report: &mut Report) {
         }
     }
     checker.contested_calls();
+    VariableTypes(checker.variables)
+}
+
+pub struct VariableTypes(SecondaryMap<VariableId, Facts>);
+
+impl VariableTypes {
+    pub fn hinted(&self, variable: VariableId) -> Type {
+        self.0[variable].hinted
+    }
 }
 
 struct Checker<'a> {
