@@ -3,6 +3,7 @@
 
 use std::net::SocketAddr;
 use std::pin::pin;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{OnceLock, mpsc};
 use std::time::Duration;
 use std::{io, thread};
@@ -120,11 +121,12 @@ async fn converse(
     arrivals: UnboundedSender<Arrival>,
 ) {
     let _ = stream.set_nodelay(true);
-    let witness = OnceLock::new();
+    let (witness, is_used) = (OnceLock::new(), AtomicBool::new(false));
     {
         let mut timed = TimeoutWriter::new(&mut stream);
         timed.set_timeout(Some(TRANSFER_TIME));
         let service = service_fn(|request| async {
+            is_used.store(true, Ordering::Relaxed);
             let reply = answer(request, &arrivals).await?;
             reply.witness.map(|last| witness.set(last));
             Ok::<_, oneshot::error::RecvError>(reply.response)
@@ -140,10 +142,11 @@ async fn converse(
         tokio::select! {
             biased;
             _ = &mut connection => {}
-            _ = stop.changed() => {
+            // A graceful shutdown would wait for the rest of a first request's head.
+            _ = stop.changed() => if is_used.load(Ordering::Relaxed) {
                 connection.as_mut().graceful_shutdown();
                 let _ = connection.await;
-            }
+            },
         }
     }
     drop((stop, witness));
