@@ -27,20 +27,21 @@ struct Site<'a> {
 
 pub fn describe(effects: Vec<EffectSite>) -> String {
     let changes_a_store = effects.iter().any(|site| site.operation == Operation::StoreAppend);
-    let sites = effects.iter().flat_map(|site @ EffectSite { place, operation, arguments }| {
-        let (name, capabilities) = match operation.describe().family {
-            Some(Family::Database) => store_needs(site, changes_a_store).unwrap_or_default(),
-            Some(family) => (operation.name(), vec![narrowest(*operation, family, arguments)]),
-            None => ("grants", passed_on(arguments)),
-        };
-        capabilities.into_iter().map(move |capability| Site {
-            file: place.file.to_string(),
-            line: place.line,
-            column: place.column,
-            operation: name,
-            capability,
-        })
-    });
+    let sites =
+        effects.iter().flat_map(|site @ EffectSite { place, operation, arguments, .. }| {
+            let (name, capabilities) = match operation.describe().family {
+                Some(Family::Database) => store_needs(site, changes_a_store).unwrap_or_default(),
+                Some(family) => (operation.name(), vec![narrowest(site, family)]),
+                None => ("grants", passed_on(arguments)),
+            };
+            capabilities.into_iter().map(move |capability| Site {
+                file: place.file.to_string(),
+                line: place.line,
+                column: place.column,
+                operation: name,
+                capability,
+            })
+        });
     let sites: BTreeSet<_> = sites.collect();
     let capabilities = without_covered(sites.iter().map(|site| site.capability.clone()).collect());
     serde_json::to_string_pretty(&Needs { capabilities, sites }).expect("a report is plain data")
@@ -54,7 +55,8 @@ fn passed_on(entries: &[Option<String>]) -> Vec<String> {
 }
 
 /// The whole family is the answer wherever no scope can be proven, or spelt.
-fn narrowest(operation: Operation, family: Family, arguments: &[Option<String>]) -> String {
+fn narrowest(site: &EffectSite, family: Family) -> String {
+    let EffectSite { operation, arguments, opening, .. } = site;
     let subject = arguments.first().and_then(Option::as_deref);
     let tree = |access| Some(tree(access, subject));
     let scoped = match operation {
@@ -66,7 +68,9 @@ fn narrowest(operation: Operation, family: Family, arguments: &[Option<String>])
             tree(WRITE)
         }
         Operation::Exec => subject.and_then(|program| command(program, &arguments[1..])),
-        Operation::Fetch | Operation::HttpRequest => subject.and_then(request),
+        Operation::Fetch | Operation::HttpRequest => {
+            subject.or_else(|| through_host(opening)).and_then(request)
+        }
         Operation::HttpServerStart => Some("network:listen".to_owned()),
         Operation::Spawn | Operation::SpawnAgent => Some("process:spawn".to_owned()),
         _ => None,
@@ -83,7 +87,7 @@ fn store_needs(site: &EffectSite, may_change: bool) -> Option<(&str, Vec<String>
         Operation::StoreState => Some((argument(1)?, grants)),
         Operation::StoreFind => {
             let path = argument(0).map(|uri| uri.strip_prefix("file://"));
-            if path != Some(None) {
+            if path != Some(None) && !site.opening.starts_with("memory://") {
                 grants.push(tree(READ, path.flatten()));
                 grants.extend(may_change.then(|| tree(WRITE, path.flatten())));
             }
@@ -114,6 +118,12 @@ fn command(program: &str, arguments: &[Option<String>]) -> Option<String> {
         }
     }
     Some(format!("process:exec={}", words.join(" ")))
+}
+
+/// The start of a URL up to its path or query. Before that, more text could still change the host.
+fn through_host(opening: &str) -> Option<&str> {
+    let (_, rest) = opening.split_once("://")?;
+    opening.strip_suffix(&rest[rest.find(['/', '?'])?..])
 }
 
 fn request(url: &str) -> Option<String> {
