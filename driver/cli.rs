@@ -44,6 +44,7 @@ pub enum Command {
     #[command(after_help = help::PARITY)]
     Parity(Parity),
     /// Generate programs, compare the hosts on them, and shrink what they disagree on.
+    #[command(after_help = help::FUZZ)]
     Fuzz(Fuzz),
     /// Show the grants that a program needs, or a stage of its compilation.
     #[command(after_help = help::INSPECT)]

@@ -42,6 +42,11 @@ pub const PARITY: &str = examples! {
     "howlframe parity cases --targets bytecode,js --format junit"
 };
 
+pub const FUZZ: &str = examples! {
+    "howlframe fuzz --count 2000"
+    "howlframe fuzz --seed 7 --targets bytecode"
+};
+
 pub const INSPECT: &str = examples! {
     "howlframe inspect report.howl --caps"
     "howlframe inspect report.howl --hfir --unoptimised"
