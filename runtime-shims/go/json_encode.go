@@ -8,7 +8,7 @@ import (
 )
 
 func howlJsonEncode(value howlValue, indent int64, at howlSite) howlString {
-	writer := howlWriter{at: at}
+	writer := howlWriter{buffer: make([]byte, 0, 64), at: at}
 	howlWriteJSON(&writer, value, strings.Repeat(" ", int(indent)), 0)
 	return howlStringOf(string(writer.buffer))
 }

@@ -11,6 +11,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -27,9 +28,7 @@ const howlCountedBodyBytes = 1024
 const howlLingerTime = 5 * time.Second
 
 func howlAnswer(writer http.ResponseWriter, request *http.Request, handle func(*howlServed) (failed bool)) {
-	var id [16]byte
-	rand.Read(id[:])
-	served := &howlServed{request: request, writer: writer, id: hex.EncodeToString(id[:])}
+	served := &howlServed{request: request, writer: writer, id: howlNewRequestID()}
 	if !howlIsSoundTarget(request.RequestURI) {
 		served.draft = howlErrorDraft(400, "malformed request", "")
 	} else if request.ContentLength != 0 {
@@ -45,11 +44,31 @@ func howlAnswer(writer http.ResponseWriter, request *http.Request, handle func(*
 	howlSendDraft(served)
 }
 
+// howlSpareDigits holds a *string of unused random digits, since they are cheaper in bulk.
+var howlSpareDigits = sync.Pool{New: func() any { return new(string) }}
+
+func howlNewRequestID() (id string) {
+	digits := howlSpareDigits.Get().(*string)
+	if *digits == "" {
+		var random [16 * 32]byte
+		rand.Read(random[:])
+		*digits = hex.EncodeToString(random[:])
+	}
+	id, *digits = (*digits)[:32], (*digits)[32:]
+	howlSpareDigits.Put(digits)
+	return id
+}
+
 // howlIsSoundTarget refuses what the other hosts' parsers do.
 func howlIsSoundTarget(target string) bool {
-	path, query, _ := strings.Cut(target, "?")
-	isASCII := !strings.ContainsFunc(target, func(code rune) bool { return code > '~' })
-	return isASCII && !strings.ContainsAny(path, "<>`") && !strings.ContainsAny(query, `<>"`)
+	isQuery := false
+	for _, code := range []byte(target) {
+		isQuery = isQuery || code == '?'
+		if code > '~' || code == '<' || code == '>' || (isQuery && code == '"') || (!isQuery && code == '`') {
+			return false
+		}
+	}
+	return true
 }
 
 // howlReadBody gives the response to a request whose body it cannot read.
