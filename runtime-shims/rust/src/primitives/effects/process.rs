@@ -34,28 +34,37 @@ pub fn exec(host: &mut Host, program: &Value, arguments: Vec<Value>) -> Result<V
     host.give_way(work, move |output| child.finish(output.map_err(failure)?))
 }
 
+/// A child's stdout and its stderr. They are joined only once their length has been admitted.
+type Outputs = [Vec<u8>; 2];
+
+fn length([stdout, stderr]: &Outputs) -> usize {
+    stdout.len() + stderr.len()
+}
+
 /// A child that does not outlive the wait for it.
 struct Running(Child);
 
 impl Running {
-    /// Work that gives the child's stdout and then its stderr, once it has ended or said too much.
+    /// Work that gives the child's output, once it has ended or said too much.
     /// It is left to be reaped, so that its id stays its own for as long as it may have to be killed.
-    fn await_output(&mut self, limit: u64) -> impl FnOnce() -> io::Result<Vec<u8>> + use<> {
+    fn await_output(&mut self, limit: u64) -> impl FnOnce() -> io::Result<Outputs> + use<> {
         let child = &mut self.0;
         let pipes =
             [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from)];
         let (id, options) = (Pid::from_child(child), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT);
         move || {
             let output = drain(pipes.into_iter().flatten().collect(), limit)?;
-            if (output.len() as u64) < limit {
+            if (length(&output) as u64) < limit {
                 retry_on_intr(|| waitid(WaitId::Pid(id), options))?;
             }
             Ok(output)
         }
     }
 
-    fn finish(mut self, output: Vec<u8>) -> Result<Value, Fault> {
-        limits::admit_bytes(output.len())?;
+    fn finish(mut self, outputs: Outputs) -> Result<Value, Fault> {
+        limits::admit_bytes(length(&outputs))?;
+        let [mut output, stderr] = outputs;
+        output.extend(stderr);
         let status = self.0.wait().map_err(failure)?;
         let reason = match status.code() {
             Some(0) => return Ok(Value::bytes(output)),
@@ -133,11 +142,11 @@ fn look_up(name: &str) -> Option<PathBuf> {
     folders.map(|folder| folder.join(name)).find(is_program)
 }
 
-/// Reads the pipes side by side, to their ends or to `limit` bytes, and joins what they held.
-fn drain(pipes: Vec<OwnedFd>, limit: u64) -> io::Result<Vec<u8>> {
-    let mut outputs = vec![Vec::new(); pipes.len()];
+/// Reads the pipes side by side, to their ends or to `limit` bytes in all.
+fn drain(pipes: Vec<OwnedFd>, limit: u64) -> io::Result<Outputs> {
+    let mut outputs = Outputs::default();
     let mut open: Vec<usize> = (0..pipes.len()).collect();
-    while !open.is_empty() && outputs.iter().map(|it| it.len() as u64).sum::<u64>() < limit {
+    while !open.is_empty() && (length(&outputs) as u64) < limit {
         let mut watched: Vec<_> =
             open.iter().map(|&index| PollFd::new(&pipes[index], PollFlags::IN)).collect();
         system::await_any(&mut watched)?;
@@ -149,9 +158,5 @@ fn drain(pipes: Vec<OwnedFd>, limit: u64) -> io::Result<Vec<u8>> {
             }
         }
     }
-    let joined = outputs.into_iter().reduce(|mut first, second| {
-        first.extend(second);
-        first
-    });
-    Ok(joined.unwrap_or_default())
+    Ok(outputs)
 }
